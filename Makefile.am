@@ -1,0 +1,19 @@
+# One non-recursive build. Each folder's local.mk adds to the variables declared here.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src -I$(srcdir)/include \
+	-isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux
+AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Wshadow \
+	-Wstrict-prototypes -Wmissing-prototypes
+ARFLAGS = cr
+
+bin_PROGRAMS =
+noinst_LIBRARIES =
+check_PROGRAMS =
+check_DATA =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE docs
+
+include src/base/local.mk
+include src/schema/local.mk

@@ -1,0 +1,11 @@
+noinst_LIBRARIES += libbase.a
+libbase_a_SOURCES = \
+	src/base/array.c src/base/array.h \
+	src/base/buffer.c src/base/buffer.h \
+	src/base/error.c src/base/error.h \
+	src/base/intern.c src/base/intern.h \
+	src/base/map.c src/base/map.h \
+	src/base/mutf8.c src/base/mutf8.h \
+	src/base/random.h \
+	src/base/time.h \
+	src/base/varint.h

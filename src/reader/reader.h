@@ -1,0 +1,36 @@
+/* Turns bytes into checked events. One reader serves files and live streams, and trusts neither. */
+#pragma once
+
+#include "base/error.h"
+#include "schema/catalog.h"
+#include "schema/event.h"
+
+struct reader_listener {
+    /* Event types stay valid, at one address for equal types, until the reader is freed. */
+    void (*event)(void *context, const struct event *event);
+    /* After each block's events: the time it covers, since the epoch. May be NULL. */
+    void (*block)(void *context, int64_t from_ns, int64_t to_ns);
+    void *context;
+};
+
+struct reader_status {
+    bool closed; /* the last block read marks the end of a recording, and nothing follows it */
+    uint32_t version;
+    uint64_t bytes, blocks;
+    uint64_t damaged_blocks;
+    uint64_t skipped_bytes; /* damaged, or unreadable without something that was */
+    uint64_t cut_bytes;     /* an unfinished block at the end */
+};
+
+struct reader;
+
+/* Events refer to `catalog`, which several readers may share. NULL without memory. */
+struct reader *reader_new(struct catalog *catalog, struct reader_listener listener);
+void reader_free(struct reader *reader);
+
+/* Takes the next bytes, cut anywhere, and passes on the events of every block that is complete.
+ * False only when nothing more can be read: not a recording, a later version, a limit passed. */
+bool reader_feed(struct reader *reader, const void *bytes, size_t size, struct error *error);
+/* Says that no more bytes will come. */
+bool reader_finish(struct reader *reader, struct error *error);
+const struct reader_status *reader_status(const struct reader *reader);

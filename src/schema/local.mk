@@ -1,0 +1,6 @@
+noinst_LIBRARIES += libschema.a
+libschema_a_SOURCES = \
+	src/schema/catalog.c src/schema/catalog.h \
+	src/schema/event.h \
+	src/schema/event_types.c src/schema/event_types.h \
+	src/schema/options.h
