@@ -1,0 +1,57 @@
+/* What outputs show as one frame. Overloads, tiers and bytecode positions of a method are one
+ * function; native symbols are demangled. Ids start at 1, and names are valid UTF-8 that may hold
+ * any character but NUL. */
+#pragma once
+
+#include "schema/catalog.h"
+
+/* These continue enum frame_kind. */
+enum {
+    FUNCTION_THREAD = FRAME_KIND_COUNT, /* the root that --threads adds */
+    FUNCTION_CLASS,                     /* the leaf that names an allocated or locked class */
+    FUNCTION_KIND_COUNT
+};
+
+struct function {
+    const char *name;   /* "java.util.HashMap.get", "Monitor::wait", "[truncated]" */
+    const char *file;   /* "HashMap.java", "libjvm.so" or "" */
+    uint32_t line;      /* 0 unless lines are kept apart */
+    uint32_t kind;      /* FRAME_JAVA for Java code of every tier */
+    uint32_t class_at;  /* name + class_at is "HashMap.get" */
+    uint32_t method_at; /* name + method_at is "get"; both are 0 for all but Java methods */
+};
+
+struct naming {
+    bool split_lines; /* a function for each line */
+    bool show_lines;  /* and ":LINE" ends its name */
+    bool stable;      /* without the numbers that tell one run's generated classes from another's */
+};
+
+struct functions {
+    const struct catalog *catalog;
+    struct naming naming;
+    ARRAY(struct function) list; /* by id; item 0 is unused */
+    struct intern keys;
+    ARRAY(uint32_t) by_frame, by_method;
+};
+
+uint32_t functions_add(struct functions *functions, struct function function);
+uint32_t functions_name_frame(struct functions *functions, uint32_t frame);
+/* By id, each function's place in the order of names. The caller frees it. */
+uint32_t *functions_ranks(const struct functions *functions);
+void functions_free(struct functions *functions);
+
+/* The function that one of the catalog's frames belongs to. */
+static inline uint32_t function_of_frame(struct functions *functions, uint32_t frame)
+{
+    uint32_t id = frame < functions->by_frame.count ? functions->by_frame.items[frame] : 0;
+    return id ? id : functions_name_frame(functions, frame);
+}
+
+static inline const struct function *function_at(const struct functions *functions, uint32_t id)
+{
+    return &functions->list.items[id];
+}
+
+/* "java", "interpreted", "c1", ..., for a frame's or a function's kind. */
+const char *kind_name(uint32_t kind);

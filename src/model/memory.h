@@ -1,0 +1,25 @@
+/* The reading side runs only in the tool, where running out of memory ends the command. */
+#pragma once
+
+#include "base/array.h"
+
+/* Says so and exits with status 1. */
+_Noreturn void out_of_memory(void);
+
+static inline void must(bool had_memory)
+{
+    if (!had_memory)
+        out_of_memory();
+}
+
+/* Zeroed, and never NULL. */
+void *allocate(size_t count, size_t item_size);
+
+/* Lengthens an array to at least `wanted` items; the new ones are zeroed. */
+#define array_extend(array, wanted)                                                                \
+    ((wanted) <= (array)->count ? (void)0                                                          \
+                                : (must(array_reserve(array, wanted)),                             \
+                                   zero_items((array)->items, &(array)->count, (wanted),           \
+                                              sizeof(__typeof__(*(array)->items)))))
+
+void zero_items(void *items, size_t *count, size_t wanted, size_t item_size);

@@ -1,0 +1,15 @@
+/* From recordings to one output, for every verb that writes one. */
+#pragma once
+
+#include "output/format.h"
+
+/* The format called `name`, or else the one for `out`'s extension, or else collapsed stacks for
+ * standard output. Either may be NULL. A failure is a misuse. */
+const struct format *conversion_format(const char *name, const char *out, struct error *error);
+
+/* Reads the inputs, writes `out` as a destination, and reports the profile's warnings. */
+bool conversion_run(const struct texts *inputs, const struct selection *selection,
+                    const struct format *format, const char *out, struct error *error);
+
+/* Reports the profile's warnings on standard error, and that nothing was selected if so. */
+void conversion_warn(const struct profile *profile);
