@@ -8,12 +8,12 @@ ARFLAGS = cr
 
 bin_PROGRAMS =
 noinst_LIBRARIES =
-check_PROGRAMS =
-check_DATA =
-TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs
+EXTRA_DIST = LICENSE docs tools/packages
+TEST_LIBS =
+TEST_JARS =
 
 include src/base/local.mk
 include src/schema/local.mk
+include tests/local.mk

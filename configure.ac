@@ -11,8 +11,11 @@ AM_PROG_AR
 AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
 
+AC_SUBST([PACKAGES_CFLAGS])
+AC_SUBST([PACKAGES_LIBS])
 dnl SAMPLER_NEED(VARIABLE, pkg-config modules, Debian package)
-AC_DEFUN([SAMPLER_NEED], [PKG_CHECK_MODULES([$1], [$2], [],
+AC_DEFUN([SAMPLER_NEED], [PKG_CHECK_MODULES([$1], [$2],
+  [PACKAGES_CFLAGS="$PACKAGES_CFLAGS $$1_CFLAGS" PACKAGES_LIBS="$PACKAGES_LIBS $$1_LIBS"],
   [AC_MSG_ERROR([$2 is missing: install the package $3])])])
 SAMPLER_NEED([UNWIND], [libunwind-generic], [libunwind-dev])
 SAMPLER_NEED([URCU], [liburcu-mb liburcu-cds], [liburcu-dev])
@@ -27,6 +30,9 @@ AS_IF([test -z "$JAVA_HOME"],
   [JAVA_HOME=$(dirname "$(dirname "$(readlink -f "$(command -v javac)")")")])
 AS_IF([test ! -f "$JAVA_HOME/include/jvmti.h"],
   [AC_MSG_ERROR([no JDK found: install the package default-jdk-headless, or set JAVA_HOME])])
+AC_SUBST([JAVAC], ["$JAVA_HOME/bin/javac"])
+AS_IF(["$JAVAC" --release 8 -version >/dev/null 2>&1], [java_release="--release 8"])
+AC_SUBST([JAVACFLAGS], ["$java_release -encoding UTF-8 -Xlint:all,-options"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
