@@ -34,3 +34,7 @@ bool reader_feed(struct reader *reader, const void *bytes, size_t size, struct e
 /* Says that no more bytes will come. */
 bool reader_finish(struct reader *reader, struct error *error);
 const struct reader_status *reader_status(const struct reader *reader);
+
+struct type_table;
+/* Keeps event types in `table`, which outlives the reader. Call it before the first bytes. */
+void reader_share_types(struct reader *reader, struct type_table *table);

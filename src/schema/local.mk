@@ -3,4 +3,6 @@ libschema_a_SOURCES = \
 	src/schema/catalog.c src/schema/catalog.h \
 	src/schema/event.h \
 	src/schema/event_types.c src/schema/event_types.h \
+	src/schema/lanes.c src/schema/lanes.h \
+	src/schema/layout.c src/schema/layout.h \
 	src/schema/options.h

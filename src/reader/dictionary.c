@@ -1,0 +1,134 @@
+#include "reader/dictionary.h"
+
+#include "base/mutf8.h"
+#include "reader/bounds.h"
+
+#include <string.h>
+
+static const char *define_text(struct dictionary *in)
+{
+    struct cursor *column = &in->columns[COLUMN_TEXTS];
+    size_t size = strnlen((const char *)column->at, cursor_left(column));
+    const uint8_t *bytes = cursor_take(column, size + 1);
+    if (!require(in, bytes, FAULT_MALFORMED) || !require(in, size <= LIMIT_TEXT_BYTES, FAULT_LIMIT))
+        return "";
+    in->clean_text.size = 0;
+    mutf8_append(&in->clean_text, bytes, size);
+    const char *clean = buffer_string(&in->clean_text);
+    uint32_t id = in->clean_text.failed ? 0 : intern_add(&in->text_copies, clean, strlen(clean));
+    const char *text = id ? intern_get(&in->text_copies, id) : "";
+    require(in, id && array_push(&in->texts, text), FAULT_MEMORY);
+    return text;
+}
+
+const char *take_text(struct dictionary *in, const char *usual)
+{
+    uint64_t reference = take(in, COLUMN_REFERENCES);
+    if (reference == REFERENCE_USUAL)
+        return usual;
+    if (reference == REFERENCE_NEW)
+        return define_text(in);
+    size_t index;
+    return resolve(in, reference, in->texts.count, &index) ? in->texts.items[index] : "";
+}
+
+static uint32_t take_below(struct dictionary *in, uint64_t bound)
+{
+    uint64_t value = take(in, COLUMN_VALUES);
+    return require(in, value < bound, FAULT_MALFORMED) ? (uint32_t)value : 0;
+}
+
+/* Whoever sees EVENT_SAMPLED reads a stack and a weight without looking at the fields. */
+static bool keeps_its_promise(const struct event_type *type)
+{
+    return !(type->flags & EVENT_SAMPLED) ||
+           (type->field_count > SAMPLE_WEIGHT && type->fields[SAMPLE_STACK].kind == FIELD_STACK &&
+            type->fields[SAMPLE_WEIGHT].kind <= FIELD_BYTES);
+}
+
+static const struct event_type *define_type(struct dictionary *in)
+{
+    struct field_type fields[EVENT_MAX_FIELDS];
+    struct event_type type = {.fields = fields};
+    type.name = take_text(in, "");
+    type.label = take_text(in, "");
+    type.category = take_text(in, "");
+    type.description = take_text(in, "");
+    type.flags = take_below(in, UINT64_C(1) << 32);
+    type.time_unit_ns = take_below(in, UINT64_C(1) << 32);
+    type.field_count = take_below(in, EVENT_MAX_FIELDS + 1);
+    for (uint32_t i = 0; i < type.field_count; i++) {
+        fields[i].name = take_text(in, "");
+        fields[i].kind = take_below(in, FIELD_KIND_COUNT);
+    }
+    if (in->fault || !require(in, keeps_its_promise(&type), FAULT_MALFORMED))
+        return NULL;
+    const struct event_type *kept = type_table_add(in->type_table, &type);
+    return require(in, kept && array_push(&in->types, kept), FAULT_MEMORY) ? kept : NULL;
+}
+
+const struct event_type *take_type(struct dictionary *in)
+{
+    uint64_t reference = take(in, COLUMN_REFERENCES);
+    if (reference == REFERENCE_NEW)
+        return define_type(in);
+    size_t index;
+    return resolve(in, reference, in->types.count, &index) ? in->types.items[index] : NULL;
+}
+
+static uint32_t known_id(struct dictionary *in, uint64_t reference, const uint32_t *ids,
+                         size_t count)
+{
+    size_t index;
+    return reference != REFERENCE_USUAL && resolve(in, reference, count, &index) ? ids[index] : 0;
+}
+
+uint32_t take_thread(struct dictionary *in)
+{
+    uint64_t reference = take(in, COLUMN_REFERENCES);
+    if (reference != REFERENCE_NEW)
+        return known_id(in, reference, in->threads.items, in->threads.count);
+    struct thread_identity thread = {.name = take_text(in, "")};
+    thread.java_id = take(in, COLUMN_VALUES);
+    thread.tid = take_below(in, UINT64_C(1) << 32);
+    thread.is_virtual = take_below(in, 2);
+    uint32_t id = catalog_add_thread(in->catalog, thread);
+    require(in, id && array_push(&in->threads, id), FAULT_MEMORY);
+    return id;
+}
+
+uint32_t take_labels(struct dictionary *in)
+{
+    uint64_t reference = take(in, COLUMN_REFERENCES);
+    if (reference != REFERENCE_NEW)
+        return known_id(in, reference, in->label_sets.items, in->label_sets.count);
+    uint64_t count = take(in, COLUMN_VALUES);
+    if (!require(in, count, FAULT_MALFORMED) || !require(in, count <= LIMIT_LABELS, FAULT_LIMIT))
+        return 0;
+    struct label *labels = calloc(count, sizeof *labels);
+    for (size_t i = 0; labels && i < count; i++) {
+        labels[i].key = take_text(in, "");
+        labels[i].value = take_text(in, "");
+    }
+    uint32_t id = labels ? catalog_add_labels(in->catalog, labels, count) : 0;
+    free(labels);
+    require(in, id && array_push(&in->label_sets, id), FAULT_MEMORY);
+    return id;
+}
+
+size_t dictionary_bytes(const struct dictionary *in)
+{
+    return intern_bytes(&in->text_copies) + array_bytes(&in->texts) + array_bytes(&in->types) +
+           array_bytes(&in->threads) + array_bytes(&in->label_sets);
+}
+
+void dictionary_free(struct dictionary *in)
+{
+    intern_free(&in->text_copies);
+    buffer_free(&in->clean_text);
+    free((void *)in->texts.items);
+    free((void *)in->types.items);
+    free(in->threads.items);
+    free(in->label_sets.items);
+    *in = (struct dictionary){.catalog = in->catalog, .type_table = in->type_table};
+}

@@ -1,0 +1,61 @@
+/* One block's columns, and the texts, types, threads and labels that its segment has defined. */
+#pragma once
+
+#include "base/buffer.h"
+#include "reader/type_table.h"
+#include "schema/catalog.h"
+#include "schema/layout.h"
+
+enum decode_fault {
+    FAULT_NONE,
+    FAULT_MALFORMED,
+    FAULT_LIMIT,
+    FAULT_MEMORY
+};
+
+struct dictionary {
+    struct catalog *catalog;
+    struct type_table *type_table;
+    struct cursor columns[COLUMN_COUNT];
+    enum decode_fault fault; /* the first; what is read after it is harmless but meaningless */
+    struct intern text_copies;
+    struct buffer clean_text;
+    ARRAY(const char *) texts;
+    ARRAY(const struct event_type *) types;
+    ARRAY(uint32_t) threads, label_sets; /* ids in the catalog */
+};
+
+/* Returns `holds`, and notes the fault when that is false. */
+static inline bool require(struct dictionary *in, bool holds, enum decode_fault fault)
+{
+    if (!holds && !in->fault)
+        in->fault = fault;
+    return holds;
+}
+
+static inline uint64_t take(struct dictionary *in, enum column column)
+{
+    struct cursor *cursor = &in->columns[column];
+    if (cursor->at < cursor->end && *cursor->at < 0x80)
+        return *cursor->at++;
+    uint64_t value = cursor_varint(cursor);
+    require(in, !cursor->failed, FAULT_MALFORMED);
+    return value;
+}
+
+/* True when the reference names one of `count` things, and sets its index. */
+static inline bool resolve(struct dictionary *in, uint64_t reference, size_t count, size_t *index)
+{
+    *index = reference - REFERENCE_FIRST;
+    return require(in, *index < count, FAULT_MALFORMED);
+}
+
+/* Lasts for the segment, and is never NULL. */
+const char *take_text(struct dictionary *in, const char *usual);
+/* NULL after a fault. */
+const struct event_type *take_type(struct dictionary *in);
+uint32_t take_thread(struct dictionary *in);
+uint32_t take_labels(struct dictionary *in);
+
+size_t dictionary_bytes(const struct dictionary *in);
+void dictionary_free(struct dictionary *in);
