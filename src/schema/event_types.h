@@ -9,6 +9,10 @@ enum event_id {
     EVENT_COUNTER,
     EVENT_NOTICE,
     EVENT_CPU,
+    EVENT_CALLS,
+    EVENT_CALL,
+    EVENT_CALL_SPAN,
+    EVENT_TRACED,
     EVENT_ID_COUNT
 };
 
@@ -36,6 +40,44 @@ enum {
     NOTICE_MESSAGE,
     NOTICE_FIELDS
 };
+enum {
+    CALLS_PATH,
+    CALLS_METHOD,
+    CALLS_THREW,
+    CALLS_COUNT,
+    CALLS_TOTAL,
+    CALLS_SELF,
+    CALLS_MAX,
+    CALLS_HISTOGRAM,
+    CALLS_FIELDS,
+    CALLS_MAX_DEPTH = 100 /* of a path */
+};
+enum {
+    CALL_DURATION,
+    CALL_STACK,
+    CALL_METHOD,
+    CALL_THREW,
+    CALL_AMONG_SLOWEST,
+    CALL_FIELDS
+};
+enum {
+    CALL_SPAN_DURATION,
+    CALL_SPAN_METHOD,
+    CALL_SPAN_FIELDS,
+    CALL_SPAN_LEAST_NS = 1000000
+};
+enum {
+    TRACED_PATTERN,
+    TRACED_METHOD,
+    TRACED_STATE,
+    TRACED_DETAIL,
+    TRACED_FIELDS
+};
+#define TRACED_MATCHED "matched"
+#define TRACED_FOLLOWED "followed"
+#define TRACED_LEFT_ALONE "left alone"
+#define TRACED_DROPPED "dropped"
+#define TRACED_NO_MATCH "no match" /* the method is empty, and the detail suggests near names */
 
 extern const struct event_type event_types[EVENT_ID_COUNT];
 
