@@ -6,6 +6,8 @@ libbase_a_SOURCES = \
 	src/base/intern.c src/base/intern.h \
 	src/base/map.c src/base/map.h \
 	src/base/mutf8.c src/base/mutf8.h \
+	src/base/nearest.c src/base/nearest.h \
+	src/base/quantity.c src/base/quantity.h \
 	src/base/random.h \
 	src/base/time.h \
 	src/base/varint.h

@@ -6,4 +6,5 @@ libschema_a_SOURCES = \
 	src/schema/histogram.c src/schema/histogram.h \
 	src/schema/lanes.c src/schema/lanes.h \
 	src/schema/layout.c src/schema/layout.h \
-	src/schema/options.h
+	src/schema/option_types.c src/schema/option_value.c \
+	src/schema/options.c src/schema/options.h

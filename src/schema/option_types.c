@@ -1,0 +1,69 @@
+#include "schema/options.h"
+
+#include "base/array.h"
+#include "base/time.h"
+#include "schema/event.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define FIELD(name) offsetof(struct options, name)
+
+/* The agent writes recordings only, so a name that promises anything else is a mistake. */
+static bool check_recording_name(const char *path, struct error *error)
+{
+    static const char *const converted[] = {
+        ".html",  ".htm", ".svg", ".collapsed", ".folded", ".txt",       ".jfr",
+        ".pprof", ".pb",  ".gz",  ".json",      ".jsonl",  ".speedscope"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(converted); i++)
+        if (strcasecmp(extension, converted[i]) == 0) {
+            int stem = (int)(extension - path);
+            return error_set(error,
+                             "file=%s: the agent writes only recordings; use file=%.*s.smp, then "
+                             "run: sampler convert %.*s.smp -o %s",
+                             path, stem, path, stem, path, path);
+        }
+    return true;
+}
+
+const struct option_type option_types[] = {
+    {"interval", OPTION_TIME, FIELD(interval_ns), "TIME",
+     "CPU time between samples, from 100us; off for none", .fallback = "10ms",
+     .least = 100 * MICROSECOND, .most = 3600 * SECOND, .events = "cpu", .letter = 'i'},
+    {"depth", OPTION_COUNT, FIELD(depth), "N", "frames kept of each stack", .fallback = "2048",
+     .least = 1, .most = STACK_MAX_DEPTH / 2, .required = true},
+    {"walker", OPTION_CHOICE, FIELD(walker), "auto|agct",
+     "agct takes every Java stack from AsyncGetCallTrace", .fallback = "auto"},
+    {"kernel", OPTION_FLAG, FIELD(kernel), .help = "add kernel frames, where perf events allow"},
+    {"file", OPTION_PATH, FIELD(file), "PATH",
+     "the recording; %p is the pid, %t the time, %h the host", .fallback = "sampler-%p-%t.smp",
+     .check = check_recording_name},
+    {"duration", OPTION_TIME, FIELD(duration_ns), "TIME", "stop after this long",
+     .least = MILLISECOND, .most = 3650 * (86400 * SECOND), .letter = 'd'},
+    {"rotate", OPTION_LIMIT, FIELD(rotate), "TIME|SIZE",
+     .help = "start a new file this often (10m) or at this size (10mb)"},
+    {"keep", OPTION_LIMIT, FIELD(keep), "TIME|SIZE",
+     .help = "delete this recording's oldest files, beyond this age or total size"},
+    {"window", OPTION_TIME, FIELD(window_ns), "TIME",
+     "keep only the last TIME, in memory, for sampler dump", .least = 100 * MILLISECOND,
+     .most = 30 * (86400 * SECOND)},
+    {"flush", OPTION_TIME, FIELD(flush_ns), "TIME", "hand events on at least this often",
+     .fallback = "1s", .least = 10 * MILLISECOND, .most = 3600 * SECOND, .required = true},
+    {"budget", OPTION_PERCENT, FIELD(budget_ppm), "PERCENT",
+     "lower the rates to keep our cost under this share of the JVM's CPU", .least = 100,
+     .most = 1000000},
+    {"idle", OPTION_FLAG, FIELD(idle), .help = "load, and wait for a command"},
+    {0}};
+
+bool options_check(const struct options *options, struct error *error)
+{
+    bool rotates = options->rotate.time_ns || options->rotate.bytes;
+    if ((options->keep.time_ns || options->keep.bytes) && !rotates)
+        return error_set(error, "keep deletes whole files, so it needs rotate, as in rotate=10m");
+    if (options->window_ns && rotates)
+        return error_set(error, "window keeps events in memory, and rotate in files: choose one");
+    if (options->rotate.time_ns && options->rotate.time_ns < 10 * MILLISECOND)
+        return error_set(error, "rotate is too short: the least is 10ms");
+    return true;
+}
