@@ -19,3 +19,4 @@ include src/schema/local.mk
 include src/encoder/local.mk
 include src/reader/local.mk
 include tests/local.mk
+include bench/local.mk

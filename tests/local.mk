@@ -18,6 +18,8 @@ link_test = $(CC) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
 	-Wl,--start-group $(test_archives) -Wl,--end-group -Wl,--as-needed $(TEST_LIBS)
 # Fixtures take none of the user's flags, because tests rely on the shape of their code.
 compile_fixture = $(CC) -I. $(AM_CPPFLAGS) $(AM_CFLAGS) -O2 -g -MMD -MP -MF $@.d -o $@ $<
+compile_java = $(MKDIR_P) $(basename $@) && $(JAVAC) $(JAVACFLAGS) -g -d $(basename $@) \
+	-cp "$$(printf %s: $(TEST_JARS))$(basename $@)" $(filter %.java,$^) && touch $@
 
 .PRECIOUS: build-tests/%.o
 build-tests/%.o: tests/%.c
@@ -45,9 +47,7 @@ build-tests/programs/%: tests/programs/%.c
 	$(AM_V_CCLD)$(compile_fixture) $(FIXTURE_FLAGS)
 
 build-tests/classes.stamp: $(wildcard $(srcdir)/tests/java/*.java) $(TEST_JARS)
-	@$(MKDIR_P) build-tests/classes
-	$(AM_V_GEN)$(JAVAC) $(JAVACFLAGS) -g -cp "$$(printf %s: $(TEST_JARS))build-tests/classes" \
-		-d build-tests/classes $(filter %.java,$^) && touch $@
+	$(AM_V_GEN)$(compile_java)
 
 .PHONY: archives test-fixtures unit-tests
 archives: config.h $(BUILT_SOURCES)
@@ -59,7 +59,7 @@ check-local: test-fixtures unit-tests
 	@SAMPLER_BUILD=. $(srcdir)/tests/run --no-build $(TESTS_TO_RUN)
 
 clean-local:
-	rm -rf build-tests
+	rm -rf build-tests build-bench
 
 -include $(shell find build-tests -name '*.d' -type f 2>/dev/null)
 

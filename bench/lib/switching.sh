@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# The cost to a real program. Two JVMs never compile it alike, so each contender is switched on
+# and off within one warm JVM. Nothing is switched in the bare JVM: its row shows the noise.
+
+# shellcheck source=bench/lib/turns.sh
+. "$(dirname "${BASH_SOURCE[0]}")/turns.sh"
+
+drop_contender empty
+drop_contender sampler-again
+
+# switch CONTENDER start|stop
+switch() {
+    local pid=${pids[$1]} file
+    file=$(recording_of "$1")
+    case $1:$2 in
+    bare:*) ;;
+    sampler+*) fail "this benchmark takes no options for a contender" ;;
+    sampler*:start) "$sampler" start "$pid" --interval 1ms --file "$file" ;;
+    sampler*:stop) "$sampler" stop "$pid" ;;
+    peer:start) "$peer_tools/asprof" start -e cpu -i 1ms -f "$file" "$pid" ;;
+    peer:stop) "$peer_tools/asprof" stop "$pid" ;;
+    jfr:start) jcmd "$pid" JFR.start name=on "settings=$(jfr_settings 1ms)" "filename=$file" ;;
+    jfr:stop) jcmd "$pid" JFR.stop name=on ;;
+    esac >switch.log 2>&1 || fail "cannot $2 $1: $(cat switch.log)"
+}
+
+# Sets cpu_ns and operations. The first, short turn absorbs the after-effects of switching.
+measure_work() {
+    work "$1" 50
+    cpu_ns=$(cpu_ns_of "$1")
+    work "$1" "$2"
+    cpu_ns=$(($(cpu_ns_of "$1") - cpu_ns))
+}
+
+# switched_cost ROUNDS MILLISECONDS: the benchmark has started the JVMs, and defines
+# `work CONTENDER MILLISECONDS`, which sets `operations`. Turns go off, on, off.
+switched_cost() {
+    local name before on
+    for _ in $(rounds "$1"); do
+        for name in bare "${contenders[@]}"; do
+            measure_work "$name" $(($2 / 2))
+            before="$cpu_ns / ${operations:?}"
+            switch "$name" start
+            measure_work "$name" "$2"
+            on="$cpu_ns / $operations"
+            switch "$name" stop
+            measure_work "$name" $(($2 / 2))
+            record "added CPU time an operation at 1 ms, %" "$name" \
+                "100 * (2 * $on / ($before + $cpu_ns / $operations) - 1)"
+        done
+    done
+    for name in bare "${contenders[@]}"; do
+        end_jvm "$name"
+        [[ $name == bare ]] || record "samples in the last turn" "$name" "$(samples_of "$name")"
+    done
+}
