@@ -2,6 +2,7 @@ noinst_LIBRARIES += libbase.a
 libbase_a_SOURCES = \
 	src/base/array.c src/base/array.h \
 	src/base/buffer.c src/base/buffer.h \
+	src/base/class_name.c src/base/class_name.h \
 	src/base/error.c src/base/error.h \
 	src/base/intern.c src/base/intern.h \
 	src/base/map.c src/base/map.h \

@@ -37,7 +37,7 @@ uint32_t *lanes_resize_stack(struct lanes *lanes, struct stack *stack, uint32_t 
     uint32_t capacity = words ? words[0] : 0;
     if (!words || depth > capacity) {
         uint32_t grown = depth + depth / 4 + STACK_STEP_FRAMES;
-        words = reallocarray(words, (size_t)grown + 1, sizeof *words);
+        words = realloc(words, ((size_t)grown + 1) * sizeof *words);
         if (!words)
             return NULL;
         words[0] = grown;
