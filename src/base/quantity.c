@@ -49,7 +49,7 @@ static bool is_unit(const char *text, const char *name)
     return !*text;
 }
 
-bool quantity_parse(enum quantity quantity, const char *text, int64_t *amount)
+bool quantity_parse(enum quantity_kind quantity, const char *text, int64_t *amount)
 {
     enum {
         MAX_DIGITS = 19
@@ -78,7 +78,7 @@ bool quantity_parse(enum quantity quantity, const char *text, int64_t *amount)
     return true;
 }
 
-struct quantity_text quantity_format(enum quantity quantity, int64_t amount)
+struct quantity_text quantity_format(enum quantity_kind quantity, int64_t amount)
 {
     const struct unit *unit = units[quantity];
     while (amount % unit->worth)

@@ -48,7 +48,7 @@ static bool malformed(const struct option_type *type, const char *value, struct 
 static bool set_amount(const struct option_type *type, int64_t *field, const char *value,
                        struct error *error)
 {
-    enum quantity quantity = option_quantity(type);
+    enum quantity_kind quantity = option_quantity(type);
     int64_t amount = 0;
     if (!is_off(value) && !quantity_parse(quantity, value, &amount))
         return malformed(type, value, error);

@@ -80,7 +80,8 @@ static void put_item(struct buffer *out, const char *name, const char *value, si
     }
 }
 
-static void put_amount(struct buffer *out, const char *name, enum quantity quantity, int64_t amount)
+static void put_amount(struct buffer *out, const char *name, enum quantity_kind quantity,
+                       int64_t amount)
 {
     buffer_printf(out, ",%s=%s", name, amount ? quantity_format(quantity, amount).text : "off");
 }

@@ -77,7 +77,7 @@ static inline bool option_is_period(const struct option_type *type)
     return type->events && (type->kind == OPTION_TIME || type->kind == OPTION_SIZE);
 }
 
-static inline enum quantity option_quantity(const struct option_type *type)
+static inline enum quantity_kind option_quantity(const struct option_type *type)
 {
     switch (type->kind) {
     case OPTION_TIME:
