@@ -3,7 +3,8 @@
 #include <zstd.h>
 
 enum {
-    COMPRESSION_LEVEL = 3,
+    COMPRESSION_LEVEL = 6,
+    LEAST_MATCH_BYTES = 6, /* a shorter match costs more than the ranks that it stands for */
     WINDOW_LOG = 19,
     TABLE_LOG = 15,
     /* A flush gives a column entropy tables of its own, which pays from about this size on. */
@@ -19,6 +20,7 @@ static bool open_stream(struct block_writer *writer)
     ZSTD_CCtx_setParameter(writer->stream, ZSTD_c_windowLog, WINDOW_LOG);
     ZSTD_CCtx_setParameter(writer->stream, ZSTD_c_hashLog, TABLE_LOG);
     ZSTD_CCtx_setParameter(writer->stream, ZSTD_c_chainLog, TABLE_LOG);
+    ZSTD_CCtx_setParameter(writer->stream, ZSTD_c_minMatch, LEAST_MATCH_BYTES);
     return true;
 }
 

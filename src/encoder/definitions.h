@@ -27,6 +27,7 @@ static inline uint64_t reference_to(uint32_t number)
 }
 
 /* Each of these names its subject, and defines it if that is the first time. */
+
 /* Returns a copy that lasts for the segment. */
 const char *put_text(struct definitions *out, const char *text);
 void put_type(struct definitions *out, const struct event_type *type);

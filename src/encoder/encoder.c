@@ -103,7 +103,6 @@ static bool put_stack(struct encoder *encoder, struct stack *kept, struct stack 
         return false;
     uint32_t shared = shared_depth(stack, *kept);
     put(&encoder->out, COLUMN_DEPTHS, shared);
-    put(&encoder->out, COLUMN_DEPTHS, stack.depth - shared);
     uint32_t *frames = lanes_resize_stack(&encoder->lanes, kept, stack.depth);
     if (!frames || !put_path(&encoder->paths, &encoder->out, stack, shared))
         encoder->out.failed = true;

@@ -21,15 +21,13 @@ static const char *define_text(struct dictionary *in)
     return text;
 }
 
-const char *take_text(struct dictionary *in, const char *usual)
+const char *take_text(struct dictionary *in)
 {
     uint64_t reference = take(in, COLUMN_REFERENCES);
-    if (reference == REFERENCE_USUAL)
-        return usual;
     if (reference == REFERENCE_NEW)
         return define_text(in);
-    size_t index;
-    return resolve(in, reference, in->texts.count, &index) ? in->texts.items[index] : "";
+    uint32_t number = number_of(in, reference, in->texts.count);
+    return number ? in->texts.items[number - 1] : "";
 }
 
 static uint32_t take_below(struct dictionary *in, uint64_t bound)
@@ -50,15 +48,15 @@ static const struct event_type *define_type(struct dictionary *in)
 {
     struct field_type fields[EVENT_MAX_FIELDS];
     struct event_type type = {.fields = fields};
-    type.name = take_text(in, "");
-    type.label = take_text(in, "");
-    type.category = take_text(in, "");
-    type.description = take_text(in, "");
+    type.name = take_text(in);
+    type.label = take_text(in);
+    type.category = take_text(in);
+    type.description = take_text(in);
     type.flags = take_below(in, UINT64_C(1) << 32);
     type.time_unit_ns = take_below(in, UINT64_C(1) << 32);
     type.field_count = take_below(in, EVENT_MAX_FIELDS + 1);
     for (uint32_t i = 0; i < type.field_count; i++) {
-        fields[i].name = take_text(in, "");
+        fields[i].name = take_text(in);
         fields[i].kind = take_below(in, FIELD_KIND_COUNT);
     }
     if (in->fault || !require(in, keeps_its_promise(&type), FAULT_MALFORMED))
@@ -72,15 +70,15 @@ const struct event_type *take_type(struct dictionary *in)
     uint64_t reference = take(in, COLUMN_REFERENCES);
     if (reference == REFERENCE_NEW)
         return define_type(in);
-    size_t index;
-    return resolve(in, reference, in->types.count, &index) ? in->types.items[index] : NULL;
+    uint32_t number = number_of(in, reference, in->types.count);
+    return number ? in->types.items[number - 1] : NULL;
 }
 
 static uint32_t known_id(struct dictionary *in, uint64_t reference, const uint32_t *ids,
                          size_t count)
 {
-    size_t index;
-    return reference != REFERENCE_USUAL && resolve(in, reference, count, &index) ? ids[index] : 0;
+    uint32_t number = reference == REFERENCE_USUAL ? 0 : number_of(in, reference, count);
+    return number ? ids[number - 1] : 0;
 }
 
 uint32_t take_thread(struct dictionary *in)
@@ -88,7 +86,7 @@ uint32_t take_thread(struct dictionary *in)
     uint64_t reference = take(in, COLUMN_REFERENCES);
     if (reference != REFERENCE_NEW)
         return known_id(in, reference, in->threads.items, in->threads.count);
-    struct thread_identity thread = {.name = take_text(in, "")};
+    struct thread_identity thread = {.name = take_text(in)};
     thread.java_id = take(in, COLUMN_VALUES);
     thread.tid = take_below(in, UINT64_C(1) << 32);
     thread.is_virtual = take_below(in, 2);
@@ -107,8 +105,8 @@ uint32_t take_labels(struct dictionary *in)
         return 0;
     struct label *labels = calloc(count, sizeof *labels);
     for (size_t i = 0; labels && i < count; i++) {
-        labels[i].key = take_text(in, "");
-        labels[i].value = take_text(in, "");
+        labels[i].key = take_text(in);
+        labels[i].value = take_text(in);
     }
     uint32_t id = labels ? catalog_add_labels(in->catalog, labels, count) : 0;
     free(labels);

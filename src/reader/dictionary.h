@@ -43,15 +43,15 @@ static inline uint64_t take(struct dictionary *in, enum column column)
     return value;
 }
 
-/* True when the reference names one of `count` things, and sets its index. */
-static inline bool resolve(struct dictionary *in, uint64_t reference, size_t count, size_t *index)
+/* The number, from 1, of the one among `count` things that is named; 0 after a fault. */
+static inline uint32_t number_of(struct dictionary *in, uint64_t reference, size_t count)
 {
-    *index = reference - REFERENCE_FIRST;
-    return require(in, *index < count, FAULT_MALFORMED);
+    uint64_t index = reference - REFERENCE_FIRST;
+    return require(in, index < count, FAULT_MALFORMED) ? (uint32_t)index + 1 : 0;
 }
 
 /* Lasts for the segment, and is never NULL. */
-const char *take_text(struct dictionary *in, const char *usual);
+const char *take_text(struct dictionary *in);
 /* NULL after a fault. */
 const struct event_type *take_type(struct dictionary *in);
 uint32_t take_thread(struct dictionary *in);

@@ -1,85 +1,153 @@
 #include "reader/paths.h"
 
-static uint32_t take_method(struct path_decoder *paths, struct dictionary *in)
+#include <string.h>
+
+/* Each of the functions that return a number returns 0 after a fault. */
+
+/* A list is full when its count is a power of two. It then moves to the end of the pool. */
+static uint32_t append(struct path_decoder *paths, struct dictionary *in, struct list *list,
+                       uint32_t number)
+{
+    if (!(list->count & (list->count - 1))) {
+        size_t start = paths->pool.count, end = start + (list->count ? 2 * list->count : 1);
+        if (!require(in, array_reserve(&paths->pool, end), FAULT_MEMORY))
+            return 0;
+        memcpy(paths->pool.items + start, paths->pool.items + list->start,
+               list->count * sizeof number);
+        list->start = (uint32_t)start;
+        paths->pool.count = end;
+    }
+    return paths->pool.items[list->start + list->count++] = number;
+}
+
+static uint32_t item(const struct path_decoder *paths, struct dictionary *in, struct list list,
+                     uint64_t index)
+{
+    return require(in, index < list.count, FAULT_MALFORMED) ? paths->pool.items[list.start + index]
+                                                            : 0;
+}
+
+static uint32_t take_class(struct path_decoder *paths, struct dictionary *in, uint32_t usual)
 {
     uint64_t reference = take(in, COLUMN_REFERENCES);
-    size_t index;
+    if (reference == REFERENCE_USUAL)
+        return require(in, usual, FAULT_MALFORMED) ? usual : 0;
     if (reference != REFERENCE_NEW)
-        return resolve(in, reference, paths->methods.count, &index) ? (uint32_t)index + 1 : 0;
-    struct method method = {.holder = take_text(in, "")};
-    method.name = take_text(in, "");
-    method.descriptor = take_text(in, "");
-    method.file = take_text(in, "");
-    uint32_t id = catalog_add_method(in->catalog, method);
-    require(in, id && array_push(&paths->methods, (struct read_method){id, 0}), FAULT_MEMORY);
-    return (uint32_t)paths->methods.count;
+        return number_of(in, reference, paths->classes.count);
+    struct read_class class = {.holder = take_text(in)};
+    class.file = take_text(in);
+    return require(in, array_push(&paths->classes, class), FAULT_MEMORY)
+               ? (uint32_t)paths->classes.count
+               : 0;
+}
+
+static uint32_t define_method(struct path_decoder *paths, struct dictionary *in, uint32_t caller)
+{
+    struct read_method read = {.class = take_class(paths, in, paths->methods.items[caller].class)};
+    if (!read.class)
+        return 0;
+    const struct read_class *class = &paths->classes.items[read.class - 1];
+    struct method method = {.holder = class->holder, .name = take_text(in), .file = class->file};
+    method.descriptor = take_text(in);
+    read.id = catalog_add_method(in->catalog, method);
+    return require(in, read.id && array_push(&paths->methods, read), FAULT_MEMORY)
+               ? (uint32_t)paths->methods.count - 1
+               : 0;
 }
 
 static uint32_t take_callee(struct path_decoder *paths, struct dictionary *in, uint32_t caller)
 {
-    uint32_t rank = (uint32_t)take(in, COLUMN_PATHS);
+    uint64_t rank = take(in, COLUMN_EDGES);
     if (rank)
-        return map_get(&paths->callees, map_pair(caller, rank));
-    uint32_t method = take_method(paths, in);
-    rank = ++paths->sites.items[caller].callee_count;
-    require(in, in->fault || map_put(&paths->callees, map_pair(caller, rank), method),
-            FAULT_MEMORY);
-    return method;
+        return item(paths, in, paths->methods.items[caller].callees, rank - 1);
+    uint64_t reference = take(in, COLUMN_REFERENCES);
+    uint32_t number = reference == REFERENCE_NEW
+                          ? define_method(paths, in, caller)
+                          : number_of(in, reference, paths->methods.count - 1);
+    return append(paths, in, &paths->methods.items[caller].callees, number);
 }
 
-static uint32_t take_site(struct path_decoder *paths, struct dictionary *in, uint32_t number)
+static struct frame frame_at(const struct path_decoder *paths, struct dictionary *in,
+                             struct list frames, uint64_t rank)
 {
-    uint32_t rank = (uint32_t)take(in, COLUMN_PATHS);
-    if (rank)
-        return map_get(&paths->method_sites, map_pair(number, rank));
-    struct read_method *method = &paths->methods.items[number - 1];
-    struct read_site site = {.frame.method = method->id};
-    site.frame.bci = (int32_t)((uint32_t)take(in, COLUMN_SITES) - 1);
-    site.frame.line = (uint32_t)take(in, COLUMN_SITES);
-    uint32_t index = (uint32_t)paths->sites.count;
-    require(in,
-            array_push(&paths->sites, site) &&
-                map_put(&paths->method_sites, map_pair(number, ++method->site_count), index),
-            FAULT_MEMORY);
-    return index;
+    uint32_t number = rank ? item(paths, in, frames, rank - 1) : 0;
+    return number ? *catalog_frame(in->catalog, paths->frames.items[number].id) : (struct frame){0};
 }
 
-void take_path(struct path_decoder *paths, struct dictionary *in, uint32_t *frames, uint32_t start,
-               uint32_t depth)
+static uint32_t define_frame(struct path_decoder *paths, struct dictionary *in, uint32_t method,
+                             uint64_t twin)
 {
-    if (!paths->sites.count &&
-        !require(in, array_push(&paths->sites, (struct read_site){0}), FAULT_MEMORY))
-        return;
-    uint32_t index = start ? map_get(&paths->site_of_frame, frames[start - 1]) : 0;
-    for (uint32_t i = start; i < depth; i++) {
-        uint32_t method = take_callee(paths, in, index);
-        if (!require(in, method, FAULT_MALFORMED) || in->fault)
-            return;
-        index = take_site(paths, in, method);
-        uint64_t kind = take(in, COLUMN_KINDS);
-        if (!require(in, index && kind <= FRAME_KIND_COUNT, FAULT_MALFORMED) || in->fault)
-            return;
-        struct read_site *site = &paths->sites.items[index];
-        if (kind || !site->id) {
-            site->frame.kind = kind ? (uint32_t)kind - 1 : site->frame.kind;
-            site->id = catalog_add_frame(in->catalog, site->frame);
-            require(in, site->id && map_put(&paths->site_of_frame, site->id, index), FAULT_MEMORY);
-        }
-        frames[i] = site->id;
+    struct read_method *owner = &paths->methods.items[method];
+    struct frame frame = frame_at(paths, in, owner->frames, twin ? twin : owner->frames.count);
+    uint64_t kind = take(in, COLUMN_KINDS);
+    if (!twin) {
+        frame.bci = (int32_t)((uint32_t)take(in, COLUMN_BCIS) - 1);
+        frame.line += (uint32_t)unzigzag(take(in, COLUMN_LINES));
     }
+    if (in->fault || !require(in, kind < FRAME_KIND_COUNT, FAULT_MALFORMED))
+        return 0;
+    frame.method = owner->id;
+    frame.kind = (uint32_t)kind;
+    struct read_frame read = {.id = catalog_add_frame(in->catalog, frame), .method = method};
+    uint32_t number = (uint32_t)paths->frames.count;
+    if (!require(in,
+                 read.id && array_push(&paths->frames, read) &&
+                     map_put(&paths->frame_numbers, read.id, number),
+                 FAULT_MEMORY) ||
+        !require(in, paths->frame_numbers.count == number, FAULT_MALFORMED)) /* defined twice */
+        return 0;
+    return append(paths, in, &owner->frames, number);
+}
+
+static uint32_t define_edge(struct path_decoder *paths, struct dictionary *in, uint32_t caller)
+{
+    uint32_t method = take_callee(paths, in, paths->frames.items[caller].method);
+    if (!method || in->fault)
+        return 0;
+    uint64_t code = take(in, COLUMN_EDGES);
+    uint32_t number = code & 1 ? item(paths, in, paths->methods.items[method].frames, code / 2)
+                               : define_frame(paths, in, method, code / 2);
+    return append(paths, in, &paths->frames.items[caller].edges, number);
+}
+
+static bool start_graph(struct path_decoder *paths)
+{
+    paths->path = malloc(STACK_MAX_DEPTH * sizeof *paths->path);
+    return paths->path && array_push(&paths->methods, (struct read_method){0}) &&
+           array_push(&paths->frames, (struct read_frame){0});
+}
+
+struct stack take_path(struct path_decoder *paths, struct dictionary *in, uint32_t caller,
+                       uint32_t most)
+{
+    if (!paths->path && !require(in, start_graph(paths), FAULT_MEMORY))
+        return (struct stack){0};
+    uint32_t number = map_get(&paths->frame_numbers, caller), depth = 0;
+    for (uint64_t step; (step = take(in, COLUMN_PATHS)) != STEP_END;) {
+        number = step == STEP_NEW
+                     ? define_edge(paths, in, number)
+                     : item(paths, in, paths->frames.items[number].edges, step - STEP_FIRST);
+        if (!number || !require(in, depth < most, FAULT_LIMIT))
+            break;
+        paths->path[depth++] = paths->frames.items[number].id;
+    }
+    return (struct stack){paths->path, depth};
 }
 
 size_t path_decoder_bytes(const struct path_decoder *paths)
 {
-    return array_bytes(&paths->sites) + array_bytes(&paths->methods) + map_bytes(&paths->callees) +
-           map_bytes(&paths->method_sites) + map_bytes(&paths->site_of_frame);
+    return array_bytes(&paths->frames) + array_bytes(&paths->methods) +
+           array_bytes(&paths->classes) + array_bytes(&paths->pool) +
+           map_bytes(&paths->frame_numbers);
 }
 
 void path_decoder_free(struct path_decoder *paths)
 {
-    array_free(&paths->sites);
-    array_free(&paths->methods);
-    map_free(&paths->callees);
-    map_free(&paths->method_sites);
-    map_free(&paths->site_of_frame);
+    free(paths->frames.items);
+    free(paths->methods.items);
+    free(paths->classes.items);
+    free(paths->pool.items);
+    map_free(&paths->frame_numbers);
+    free(paths->path);
+    *paths = (struct path_decoder){0};
 }

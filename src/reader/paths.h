@@ -1,27 +1,44 @@
-/* Reads runs of frames as paths through the call graph that a segment has seen so far.
- * Zeroed is empty. */
+/* Reads runs of frames as paths through the graph of the frames that a segment has seen: an edge
+ * leads from a frame to each that has been its callee. Zeroed is empty. */
 #pragma once
 
 #include "base/map.h"
 #include "reader/dictionary.h"
 
-struct read_method {
-    uint32_t id, site_count;
+/* A list of numbers that stands in the decoder's pool. */
+struct list {
+    uint32_t start, count;
 };
 
-struct read_site {
-    struct frame frame;
-    uint32_t id, callee_count;
+/* Numbers start at 1. Frame 0, of method 0, calls the root of every stack. */
+struct read_frame {
+    uint32_t id;     /* in the catalog */
+    uint32_t method; /* its number */
+    struct list edges;
+};
+
+struct read_class {
+    const char *holder, *file;
+};
+
+struct read_method {
+    uint32_t id;
+    uint32_t class; /* its number */
+    struct list frames, callees;
 };
 
 struct path_decoder {
-    ARRAY(struct read_site) sites; /* the first is the caller of every root */
+    ARRAY(struct read_frame) frames;
     ARRAY(struct read_method) methods;
-    struct map callees, method_sites, site_of_frame;
+    ARRAY(struct read_class) classes; /* by number - 1 */
+    ARRAY(uint32_t) pool;
+    struct map frame_numbers; /* by the catalog's id */
+    uint32_t *path;           /* room for the deepest stack */
 };
 
-/* Fills `frames` from `start` to `depth`. */
-void take_path(struct path_decoder *paths, struct dictionary *in, uint32_t *frames, uint32_t start,
-               uint32_t depth);
+/* The frames that follow `caller`, which is an id in the catalog or 0; at most `most` of them.
+ * Valid until the next call. */
+struct stack take_path(struct path_decoder *paths, struct dictionary *in, uint32_t caller,
+                       uint32_t most);
 size_t path_decoder_bytes(const struct path_decoder *paths);
 void path_decoder_free(struct path_decoder *paths);

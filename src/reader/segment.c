@@ -2,6 +2,7 @@
 
 #include "reader/bounds.h"
 
+#include <string.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -64,14 +65,13 @@ static struct lane *take_lane(struct segment *segment)
 {
     struct dictionary *in = &segment->in;
     uint64_t code = take(in, COLUMN_LANES), reference = code >> 1;
-    uint32_t number = 0;
-    size_t index;
+    uint32_t number;
     if (reference == REFERENCE_USUAL)
         number = lanes_predict(&segment->lanes);
     else if (reference == REFERENCE_NEW)
         number = define_lane(segment);
-    else if (resolve(in, reference, segment->lanes.all.count, &index))
-        number = (uint32_t)index + 1;
+    else
+        number = number_of(in, reference, segment->lanes.all.count);
     if (!require(in, number, FAULT_MALFORMED))
         return NULL;
     struct lane *lane = lanes_enter(&segment->lanes, number);
@@ -84,13 +84,13 @@ static void take_stack(struct segment *segment, struct stack *kept)
 {
     struct dictionary *in = &segment->in;
     uint64_t shared = take(in, COLUMN_DEPTHS);
-    uint64_t added = take(in, COLUMN_DEPTHS);
-    if (in->fault || !require(in, shared <= kept->depth, FAULT_MALFORMED) ||
-        !require(in, added <= STACK_MAX_DEPTH - shared, FAULT_LIMIT))
+    if (in->fault || !require(in, shared <= kept->depth, FAULT_MALFORMED))
         return;
-    uint32_t *frames = lanes_resize_stack(&segment->lanes, kept, (uint32_t)(shared + added));
-    if (require(in, frames, FAULT_MEMORY))
-        take_path(&segment->paths, in, frames, (uint32_t)shared, kept->depth);
+    struct stack path = take_path(&segment->paths, in, shared ? kept->frames[shared - 1] : 0,
+                                  STACK_MAX_DEPTH - (uint32_t)shared);
+    uint32_t *frames = lanes_resize_stack(&segment->lanes, kept, (uint32_t)shared + path.depth);
+    if (require(in, frames, FAULT_MEMORY) && path.depth)
+        memcpy(frames + shared, path.frames, path.depth * sizeof *frames);
 }
 
 static void take_value(struct segment *segment, enum field_kind kind, union value *kept)
@@ -98,7 +98,7 @@ static void take_value(struct segment *segment, enum field_kind kind, union valu
     if (kind == FIELD_STACK)
         take_stack(segment, &kept->stack);
     else if (kind == FIELD_TEXT)
-        kept->text = take_text(&segment->in, "");
+        kept->text = take_text(&segment->in);
     else if (kind == FIELD_INTEGER)
         kept->integer = unzigzag(take(&segment->in, COLUMN_VALUES));
     else if (kind == FIELD_REAL)

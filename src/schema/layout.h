@@ -29,19 +29,28 @@ enum column {
     COLUMN_VALUES,
     COLUMN_DEPTHS,
     COLUMN_PATHS,
+    COLUMN_EDGES,
     COLUMN_KINDS,
-    COLUMN_SITES,
+    COLUMN_BCIS,
+    COLUMN_LINES,
     COLUMN_REFERENCES,
     COLUMN_TEXTS,
     COLUMN_COUNT
 };
 
-/* How a lane, a type, a thread, a set of labels, a method or a text is named. The definition of a
- * new one follows, and it takes the next number. */
+/* How a lane, a type, a thread, a set of labels, a class, a method or a text is named. The
+ * definition of a new one follows, and it takes the next number. */
 enum reference {
     REFERENCE_USUAL, /* the one that the context predicts, or none */
     REFERENCE_NEW,
     REFERENCE_FIRST /* and up: the first one that the segment defined, and so on */
+};
+
+/* A step along a stack, from a frame to its callee. */
+enum step {
+    STEP_END,
+    STEP_NEW,  /* the edge's definition follows */
+    STEP_FIRST /* and up: the first edge that was defined from this frame, and so on */
 };
 
 struct block_header {
