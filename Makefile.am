@@ -16,6 +16,7 @@ TEST_JARS =
 
 include src/base/local.mk
 include src/schema/local.mk
+include src/classfile/local.mk
 include src/encoder/local.mk
 include src/reader/local.mk
 include tests/local.mk

@@ -4,6 +4,7 @@ libschema_a_SOURCES = \
 	src/schema/event.h \
 	src/schema/event_types.c src/schema/event_types.h \
 	src/schema/histogram.c src/schema/histogram.h \
+	src/schema/trace_pattern.c src/schema/trace_pattern.h \
 	src/schema/jfr_layout.h \
 	src/schema/lanes.c src/schema/lanes.h \
 	src/schema/layout.c src/schema/layout.h \

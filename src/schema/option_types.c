@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/time.h"
 #include "schema/event.h"
+#include "schema/trace_pattern.h"
 
 #include <string.h>
 #include <strings.h>
@@ -36,6 +37,11 @@ const struct option_type option_types[] = {
     {"walker", OPTION_CHOICE, FIELD(walker), "auto|agct",
      "agct takes every Java stack from AsyncGetCallTrace", .fallback = "auto"},
     {"kernel", OPTION_FLAG, FIELD(kernel), .help = "add kernel frames, where perf events allow"},
+    {"trace", OPTION_LIST, FIELD(trace), "PATTERN[:TIME]",
+     "count and time matching methods, and keep calls slower than TIME; may repeat",
+     .events = "calls call call_span traced", .check = trace_pattern_check},
+    {"follow", OPTION_COUNT, FIELD(follow), "N",
+     "also trace what traced methods call, N levels down", .most = TRACE_MAX_FOLLOW},
     {"file", OPTION_PATH, FIELD(file), "PATH",
      "the recording; %p is the pid, %t the time, %h the host", .fallback = "sampler-%p-%t.smp",
      .check = check_recording_name},
@@ -61,6 +67,8 @@ bool options_check(const struct options *options, struct error *error)
     bool rotates = options->rotate.time_ns || options->rotate.bytes;
     if ((options->keep.time_ns || options->keep.bytes) && !rotates)
         return error_set(error, "keep deletes whole files, so it needs rotate, as in rotate=10m");
+    if (options->follow && !*options->trace)
+        return error_set(error, "follow starts from traced methods, so it needs trace=PATTERN");
     if (options->window_ns && rotates)
         return error_set(error, "window keeps events in memory, and rotate in files: choose one");
     if (options->rotate.time_ns && options->rotate.time_ns < 10 * MILLISECOND)

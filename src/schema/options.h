@@ -27,6 +27,8 @@ struct options {
     int64_t depth;
     enum walker_choice walker;
     bool kernel;
+    char trace[OPTION_TEXT_BYTES];
+    int64_t follow;
     char file[OPTION_TEXT_BYTES];
     int64_t duration_ns, window_ns, flush_ns;
     struct limit rotate, keep;
