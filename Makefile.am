@@ -19,5 +19,6 @@ include src/schema/local.mk
 include src/classfile/local.mk
 include src/encoder/local.mk
 include src/reader/local.mk
+include src/agent/native/local.mk
 include tests/local.mk
 include bench/local.mk

@@ -18,6 +18,7 @@ AC_DEFUN([SAMPLER_NEED], [PKG_CHECK_MODULES([$1], [$2],
   [PACKAGES_CFLAGS="$PACKAGES_CFLAGS $$1_CFLAGS" PACKAGES_LIBS="$PACKAGES_LIBS $$1_LIBS"],
   [AC_MSG_ERROR([$2 is missing: install the package $3])])])
 SAMPLER_NEED([UNWIND], [libunwind-generic], [libunwind-dev])
+SAMPLER_NEED([LZMA], [liblzma], [liblzma-dev])
 SAMPLER_NEED([URCU], [liburcu-mb liburcu-cds], [liburcu-dev])
 SAMPLER_NEED([ZSTD], [libzstd], [libzstd-dev])
 SAMPLER_NEED([XXHASH], [libxxhash], [libxxhash-dev])

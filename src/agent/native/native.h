@@ -7,6 +7,8 @@
 void native_start(void);
 /* Frees everything. No walk is in progress, and none starts afterwards. */
 void native_stop(void);
+/* The CPU time of the thread that builds rules, summed over every start. Needs no lock. */
+int64_t native_cpu_ns(void);
 
 /* The rest is for whoever holds the writer's lock. */
 

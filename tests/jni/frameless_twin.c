@@ -1,0 +1,3 @@
+#define NAMED(name) other_##name
+#define FRAME_BYTES 9000
+#include "frameless.h"
