@@ -10,7 +10,8 @@ bin_PROGRAMS =
 noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs tools/packages
+EXTRA_DIST = LICENSE docs $(addprefix tools/,build check conda-install demo example \
+	install-packages jdks packages)
 TEST_LIBS =
 TEST_JARS =
 

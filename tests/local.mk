@@ -63,7 +63,9 @@ clean-local:
 
 -include $(shell find build-tests -name '*.d' -type f 2>/dev/null)
 
-.PHONY: print-lint-flags
+.PHONY: print-lint-flags print-compile
 print-lint-flags:
 	@echo $(DEFS) -I. $(AM_CPPFLAGS) -I$(srcdir)/tests $(PACKAGES_CFLAGS) $(AM_CFLAGS) \
 		-Wno-missing-prototypes -fno-caret-diagnostics
+print-compile:
+	@:$(info $(COMPILE) $(PACKAGES_CFLAGS))

@@ -30,7 +30,7 @@ working_samples() {
 busy_cost() {
     local name taken bare_taken own
     local -A others cpu_ns
-    [[ $1 == ${BENCH_CASE:-$1} ]] || return 0
+    [[ $1 == "${BENCH_CASE:-$1}" ]] || return 0
     for name in bare "${contenders[@]}"; do
         set_flags "$name" "$3"
         start_jvm "$name" "${flags[@]}" Busy "$4" "$5"
