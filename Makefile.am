@@ -21,5 +21,7 @@ include src/classfile/local.mk
 include src/encoder/local.mk
 include src/reader/local.mk
 include src/agent/native/local.mk
+include src/sigsafe/local.mk
+include src/agent/engine.mk
 include tests/local.mk
 include bench/local.mk

@@ -9,6 +9,7 @@ libbase_a_SOURCES = \
 	src/base/mutf8.c src/base/mutf8.h \
 	src/base/nearest.c src/base/nearest.h \
 	src/base/quantity.c src/base/quantity.h \
+	src/base/pages.h \
 	src/base/random.h \
 	src/base/time.h \
 	src/base/varint.h

@@ -33,8 +33,7 @@ enum raw_marker {
 
 enum {
     RAW_TAG_SHIFT = 60,
-    RAW_NO_BCI = 0xffff,     /* a method's bytecode is shorter than this */
-    RAW_NATIVE_BCI = 0xfffe, /* its last instruction cannot call */
+    RAW_NO_BCI = 0xffff, /* a method's bytecode is shorter than this */
     RAW_COMPILE_ID_MASK = (1 << 28) - 1
 };
 

@@ -20,9 +20,7 @@ libnative_a_SOURCES = \
 	src/agent/native/native.c src/agent/native/native.h \
 	src/agent/native/rule_probe.c src/agent/native/rule_probe.h \
 	src/agent/native/symbol_search.c src/agent/native/symbol_search.h \
-	src/agent/native/symbols.c src/agent/native/symbols.h \
-	src/sigsafe/stack_view.c src/sigsafe/stack_view.h \
-	$(native_sigsafe_sources)
+	src/agent/native/symbols.c src/agent/native/symbols.h
 
 build-tests/jni/libframeless.so build-tests/jni/libframeless_twin.so: \
 	FIXTURE_FLAGS = -fomit-frame-pointer -fno-optimize-sibling-calls -Wl,-z,lazy -Wl,--build-id

@@ -1,0 +1,241 @@
+#include "agent/cpu/cpu.h"
+
+#include "agent/cpu/account.h"
+#include "agent/cpu/signals.h"
+#include "agent/cpu/steering.h"
+#include "agent/cpu/timers.h"
+#include "agent/threads/threads.h"
+#include "agent/writer/deliver.h"
+#include "agent/writer/header.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A thread waits for a round to get a finer clock. The first rounds come sooner. */
+static const int64_t first_round_ns = 8 * MILLISECOND, fine_round_ns = 100 * MILLISECOND;
+/* Reading a thread's CPU clock is a system call, so an idle thread's is read ever more rarely. */
+static const int64_t idle_poll_ns = 200 * MILLISECOND, idle_poll_per_thread_ns = 5 * MILLISECOND;
+static const int64_t process_check_ns = 10 * SECOND;
+
+static _Atomic bool sampling;
+static _Atomic uint32_t tuning; /* counts changes of the settings */
+static int signal_number;
+static bool kernel_frames;
+static int64_t started_ns, process_check_due_ns;
+static _Thread_local struct thread_clock *own_clock;
+
+static struct cpu_thread *follow(struct app_thread *app_thread, int64_t first_cpu_ns,
+                                 int64_t cpu_ns)
+{
+    struct cpu_thread *thread = calloc(1, sizeof *thread);
+    struct thread_clock *clock = thread ? timers_new_clock(app_thread->tid) : NULL;
+    if (!clock) {
+        free(thread);
+        return NULL;
+    }
+    thread->clock = clock;
+    thread->tid = app_thread->tid;
+    thread->tuning = tuning;
+    thread->polled = (struct activity){.time_ns = now_ns(), .cpu_ns = cpu_ns};
+    thread->first_cpu_ns = clock->accounted_ns = clock->cpu_at_hit_ns = first_cpu_ns;
+    clock->cpu_at_signal_ns = cpu_ns;
+    clock->time_at_signal_ns = thread->active_ns = thread->polled.time_ns;
+    return app_thread->cpu = thread;
+}
+
+static void on_thread_start(struct app_thread *app_thread)
+{
+    struct cpu_thread *thread =
+        sampling ? follow(app_thread, 0, clock_ns(CLOCK_THREAD_CPUTIME_ID)) : NULL;
+    if (thread) {
+        own_clock = thread->clock;
+        steering_begin(thread, true);
+    }
+}
+
+/* Left armed, its wall timers would each interrupt some other thread once more. */
+static void on_thread_end(void)
+{
+    if (own_clock && own_clock->tid == capture_origin().tid && own_clock->kind == CLOCK_KIND_WALL)
+        thread_clock_leave_wall(own_clock);
+}
+
+/* For a thread that was found, not announced. What it used before then was not sampled. */
+static void follow_late(struct app_thread *app_thread, bool from_now)
+{
+    int64_t cpu_ns = threads_cpu_ns(app_thread->tid);
+    struct cpu_thread *thread =
+        cpu_ns < 0 ? NULL : follow(app_thread, from_now ? cpu_ns : 0, cpu_ns);
+    if (thread) {
+        account_write_off(thread);
+        steering_begin(thread, false);
+    }
+}
+
+static void read_activity(struct app_thread *app_thread, int64_t time_ns)
+{
+    struct cpu_thread *thread = app_thread->cpu;
+    const struct thread_clock *clock = thread->clock;
+    int64_t cpu_ns = app_thread->is_gone ? -1 : threads_cpu_ns(thread->tid);
+    if (cpu_ns < thread->polled.cpu_ns) /* it has ended */
+        cpu_ns = app_thread->end_cpu_ns > thread->polled.cpu_ns ? app_thread->end_cpu_ns
+                                                                : thread->polled.cpu_ns;
+    int64_t longest_gap_ns = idle_poll_ns + threads_count() * idle_poll_per_thread_ns;
+    if (200 * (cpu_ns - thread->polled.cpu_ns) > time_ns - thread->polled.time_ns) {
+        thread->active_ns = time_ns;
+        thread->poll_gap_ns = 0;
+    } else {
+        thread->poll_gap_ns = 4 * thread->poll_gap_ns + first_round_ns;
+        thread->poll_gap_ns =
+            thread->poll_gap_ns < longest_gap_ns ? thread->poll_gap_ns : longest_gap_ns;
+    }
+    thread->poll_due_ns = time_ns + thread->poll_gap_ns;
+    thread->polled = (struct activity){time_ns, cpu_ns, clock->hits, clock->misses, clock->sleeps};
+}
+
+static void unfollow(struct app_thread *app_thread)
+{
+    struct cpu_thread *thread = app_thread->cpu;
+    if (!thread)
+        return;
+    steering_end(thread, true);
+    if (sampling) {
+        read_activity(app_thread, now_ns());
+        account_close_thread(thread);
+    }
+    timers_free_clock(thread->clock);
+    free(thread);
+    app_thread->cpu = NULL;
+}
+
+static void retune(void)
+{
+    timers_use_signal(signal_number);
+    steering_tune(signal_number, kernel_frames);
+    tuning++;
+    if (!signal_number)
+        header_notice("There are no CPU samples: every signal that could take them has a handler.");
+}
+
+static void poll_thread(struct app_thread *app_thread, int64_t time_ns, bool read_all, bool settle)
+{
+    struct cpu_thread *thread = app_thread->cpu;
+    bool is_outdated = thread->tuning != tuning;
+    if (!read_all && !is_outdated && time_ns < thread->poll_due_ns &&
+        thread->polled.hits == thread->clock->hits) {
+        thread->polled.time_ns = thread->steered.time_ns = time_ns;
+        return;
+    }
+    read_activity(app_thread, time_ns);
+    account_check(thread, settle);
+    if (app_thread->is_gone || settle)
+        return;
+    if (!is_outdated) {
+        steer(thread);
+    } else if (steering_end(thread, false)) {
+        thread->tuning = tuning;
+        steering_begin(thread, false);
+    }
+}
+
+static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
+{
+    if (!sampling)
+        return POLL_NO_HURRY;
+    int signal = signals_claim();
+    if (signal != signal_number) {
+        signal_number = signal;
+        retune();
+    }
+    int64_t age_ns = time_ns - started_ns;
+    if (kind == POLL_ROUND && signal && age_ns >= first_round_ns)
+        steering_test_wall();
+
+    bool settle = kind != POLL_ROUND, read_all = settle || time_ns >= process_check_due_ns;
+    int64_t process_cpu_ns = read_all ? clock_ns(CLOCK_PROCESS_CPUTIME_ID) : 0, followed_ns = 0;
+    struct app_thread *thread;
+    steering_new_round();
+    for_each_thread(thread)
+    {
+        if (thread->cpu)
+            poll_thread(thread, time_ns, read_all, settle);
+        else if (!thread->is_gone)
+            follow_late(thread, false);
+        if (read_all && thread->cpu)
+            followed_ns += thread->cpu->polled.cpu_ns - thread->cpu->first_cpu_ns;
+    }
+    steering_report();
+    if (read_all) {
+        process_check_due_ns = time_ns + process_check_ns;
+        account_check_process(process_cpu_ns, followed_ns);
+    }
+    if (age_ns < fine_round_ns)
+        return age_ns < first_round_ns ? first_round_ns : age_ns;
+    return clock_settings.interval_ns < clock_settings.tick_ns ? fine_round_ns : POLL_NO_HURRY;
+}
+
+/* The kernel drops the pending signal of a deleted timer, and a wait that it had already broken
+ * would then fail with no handler to restart it. So handlers get time to leave the wall clock. */
+static void stop(void)
+{
+    struct app_thread *thread;
+    int64_t deadline_ns = now_ns() + 2 * clock_settings.interval_ns + MILLISECOND;
+    for (bool waiting = true; waiting && now_ns() < deadline_ns;) {
+        waiting = false;
+        for_each_thread(thread)
+        {
+            if (thread->cpu && !steering_end(thread->cpu, false))
+                waiting |= threads_cpu_ns(thread->tid) >= 0;
+        }
+        if (waiting)
+            usleep(200);
+    }
+    for_each_thread(thread) unfollow(thread);
+    account_check_process(clock_ns(CLOCK_PROCESS_CPUTIME_ID), 0);
+    sampling = false;
+}
+
+static void start(void)
+{
+    started_ns = now_ns();
+    process_check_due_ns = started_ns + process_check_ns;
+    account_open();
+    struct app_thread *thread;
+    for_each_thread(thread)
+    {
+        unfollow(thread); /* one that started just as sampling last stopped */
+        follow_late(thread, true);
+    }
+    sampling = true;
+}
+
+static void configure(JNIEnv *env, const struct options *wanted)
+{
+    (void)env;
+    engine_lock();
+    threads_take_news();
+    if (!wanted->interval_ns || !timers_init()) {
+        if (sampling)
+            stop();
+    } else if (!sampling || wanted->interval_ns != clock_settings.interval_ns ||
+               wanted->kernel != kernel_frames) {
+        clock_settings.interval_ns = wanted->interval_ns;
+        kernel_frames = wanted->kernel && signals_claim_trap();
+        signal_number = signals_claim();
+        retune();
+        header_set("cpu.period", "%" PRId64, wanted->interval_ns);
+        if (!sampling)
+            start();
+        steering_report();
+    }
+    engine_unlock();
+}
+
+const struct source cpu_source = {
+    .configure = configure,
+    .poll = poll_threads,
+    .thread_starts = on_thread_start,
+    .thread_ends = on_thread_end,
+    .thread_is_gone = unfollow,
+};

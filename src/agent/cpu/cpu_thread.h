@@ -1,0 +1,23 @@
+/* What the CPU source keeps for a thread, beside the clock that it shares with the handler. */
+#pragma once
+
+#include "sigsafe/thread_clock.h"
+
+/* A thread's counts at some moment. */
+struct activity {
+    int64_t time_ns, cpu_ns;
+    uint32_t hits, misses, sleeps;
+};
+
+struct cpu_thread {
+    struct thread_clock *clock;
+    uint32_t tid;
+    uint32_t tuning;      /* the settings that its clock was set up for */
+    int64_t first_cpu_ns; /* its CPU clock where the account opens */
+    struct activity polled, steered, step_checked;
+    int64_t poll_due_ns, poll_gap_ns, active_ns;
+    int64_t out_of_step_until_ns;
+    int64_t wall_banned_until_ns, wall_ban_ns;
+    uint32_t disturbed_waits;
+    bool is_woken; /* it is on the wall clock although it mostly sleeps */
+};

@@ -1,0 +1,8 @@
+/* AsyncGetCallTrace works only while class-load events are on, and names only the methods that
+ * already have a jmethodID. Ids are never freed, so they are made only when it is the walker. */
+#pragma once
+
+#include <jni.h>
+#include <stdbool.h>
+
+void method_ids_enable(JNIEnv *env, bool enabled);

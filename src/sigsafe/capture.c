@@ -1,0 +1,107 @@
+#include "sigsafe/capture.h"
+
+#include "sigsafe/futex.h"
+
+#include <sched.h>
+#include <string.h>
+
+enum {
+    BACKLOG_BYTES = 256 * 1024 /* in one ring: worth waking the writer for */
+};
+
+struct capture_state capture_state;
+
+static _Thread_local uint32_t own_tid __attribute__((tls_model("initial-exec")));
+
+struct origin capture_origin(void)
+{
+    if (!own_tid)
+        own_tid = (uint32_t)syscall(SYS_gettid);
+    return (struct origin){.time_ns = now_ns(), .tid = own_tid};
+}
+
+void capture_count_lost(const struct event_type *type)
+{
+    size_t id = ((uintptr_t)type - (uintptr_t)event_types) / sizeof *type;
+    atomic_fetch_add(&capture_state.lost[id < EVENT_ID_COUNT ? id : EVENT_ID_COUNT], 1);
+}
+
+void capture_call_writer(void)
+{
+    if (!atomic_load(&capture_state.writer_called) &&
+        !atomic_exchange(&capture_state.writer_called, 1))
+        futex_wake(&capture_state.writer_called);
+}
+
+struct capture *capture_begin(const struct event_type *type)
+{
+    if (!atomic_load_explicit(&capture_state.open, memory_order_acquire))
+        return NULL;
+    uint32_t cpu = (uint32_t)sched_getcpu() % capture_state.cpu_count;
+    for (uint32_t i = 0; i < capture_state.capture_count; i++) {
+        struct capture *capture = &capture_state.captures[(cpu + i) % capture_state.capture_count];
+        if (atomic_exchange(&capture->taken, true))
+            continue;
+        /* Pairs with rings_close(): either it sees the capture taken, or we see it closed. */
+        if (!atomic_load(&capture_state.open)) {
+            capture_end(capture);
+            return NULL;
+        }
+        capture->cpu = cpu;
+        return capture;
+    }
+    capture_count_lost(type);
+    return NULL;
+}
+
+void capture_end(struct capture *capture)
+{
+    atomic_store_explicit(&capture->taken, false, memory_order_release);
+}
+
+/* The bytes that follow a field's word. */
+static size_t tail_of(enum field_kind kind, const union value *value, const void **bytes)
+{
+    if (kind == FIELD_STACK) {
+        *bytes = value->raw_stack.words;
+        return value->raw_stack.count * sizeof(uint64_t);
+    }
+    *bytes = value->text;
+    return kind == FIELD_TEXT ? strlen(value->text) : 0;
+}
+
+static size_t words_for(size_t size)
+{
+    return (size + 7) / 8;
+}
+
+bool capture_emit(struct capture *capture, const struct event_type *type, struct origin origin,
+                  const union value *values)
+{
+    const void *bytes;
+    size_t size = sizeof(struct record);
+    for (uint32_t i = 0; i < type->field_count; i++)
+        size += 8 + 8 * words_for(tail_of(type->fields[i].kind, &values[i], &bytes));
+
+    enum lane lane = type == &event_types[EVENT_CPU] ? LANE_CPU : LANE_OTHER;
+    struct ring *ring = &capture_state.rings[capture->cpu * LANE_COUNT + lane];
+    struct record *record = size <= UINT32_MAX ? ring_reserve(ring, (uint32_t)size) : NULL;
+    if (!record) {
+        capture_count_lost(type);
+        return false;
+    }
+    *record = (struct record){type, origin, atomic_load(&capture_state.gc_count)};
+    uint64_t *word = (uint64_t *)(record + 1);
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        enum field_kind kind = type->fields[i].kind;
+        size_t tail = tail_of(kind, &values[i], &bytes);
+        *word++ = kind == FIELD_STACK || kind == FIELD_TEXT ? tail : values[i].number;
+        if (tail)
+            memcpy(word, bytes, tail);
+        word += words_for(tail);
+    }
+    ring_commit(record, (uint32_t)size);
+    if (ring_used(ring) >= BACKLOG_BYTES)
+        capture_call_writer();
+    return true;
+}

@@ -1,0 +1,53 @@
+#include "sigsafe/code_cache.h"
+
+enum {
+    FREE_SEGMENT = 0xff
+};
+
+struct jvm_layout jvm_layout;
+_Atomic uint64_t code_call_sites[1 << CALL_SITE_BITS];
+
+static const struct code_heap *heap_of(uintptr_t address)
+{
+    for (int i = 0; i < jvm_layout.heap_count; i++)
+        if (address >= jvm_layout.heaps[i].low && address < *jvm_layout.heaps[i].high)
+            return &jvm_layout.heaps[i];
+    return NULL;
+}
+
+bool code_is_readable(uintptr_t address, size_t size)
+{
+    const struct code_heap *heap = heap_of(address);
+    return heap && size <= *heap->high - address;
+}
+
+uintptr_t code_find_blob(uintptr_t pc)
+{
+    const struct code_heap *heap = heap_of(pc);
+    if (!heap)
+        return 0;
+    /* A growing heap commits its memory before its map, and both before it hands out a block. */
+    size_t segment = (pc - heap->low) >> heap->segment_shift;
+    if ((uintptr_t)(heap->segment_map + segment) >= *heap->segment_map_high)
+        return 0;
+    /* Each byte of the map says how far back to step, towards the block's first segment. */
+    for (uint8_t back; (back = byte_at((uintptr_t)heap->segment_map + segment, 0));) {
+        if (back == FREE_SEGMENT || back > segment)
+            return 0;
+        segment -= back;
+    }
+    uintptr_t blob = heap->low + (segment << heap->segment_shift) + jvm_layout.heap_block.size;
+    bool holds = blob + jvm_layout.nmethod.header_size <= *heap->high && blob_is_used(blob) &&
+                 pc - blob < (uint32_t)int_at(blob, jvm_layout.blob.size);
+    return holds ? blob : 0;
+}
+
+void code_remember_call_site(uintptr_t pc, uintptr_t blob)
+{
+    uint64_t offset = pc - jvm_layout.code_low, distance = pc - blob;
+    uint32_t frame_words = (uint32_t)blob_frame_words(blob);
+    if (distance >> CALL_SITE_DISTANCE_BITS == 0 && frame_words >> CALL_SITE_FRAME_BITS == 0)
+        atomic_store_explicit(call_site_entry((uint32_t)offset),
+                              offset << 32 | distance << CALL_SITE_FRAME_BITS | frame_words,
+                              memory_order_relaxed);
+}

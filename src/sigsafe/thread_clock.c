@@ -1,0 +1,137 @@
+#include "sigsafe/thread_clock.h"
+
+#include "base/random.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    /* Up to this interval every tick is signalled, which shows when work keeps step with them. */
+    MAX_TICKS_PER_INTERVAL = 8,
+    PROMPT_NS = 50000, /* a signal any later than this has waited for its thread to run */
+    REPAYMENT_HITS = 8
+};
+
+struct clock_settings clock_settings;
+
+int64_t thread_clock_tick_weight_ns(void)
+{
+    int64_t interval_ns = clock_settings.interval_ns, tick_ns = clock_settings.tick_ns;
+    return interval_ns > MAX_TICKS_PER_INTERVAL * tick_ns ? interval_ns : tick_ns;
+}
+
+void thread_clock_set_timer(int timer, int flags, int64_t first_ns, int64_t period_ns)
+{
+    struct itimerspec setting = {timespec_of(period_ns), timespec_of(first_ns)};
+    syscall(SYS_timer_settime, timer, flags, &setting, NULL);
+}
+
+static int64_t random_phase(int64_t period_ns)
+{
+    uint64_t seed = (uint64_t)now_ns();
+    return 1 + (int64_t)random_below(&seed, (uint64_t)period_ns);
+}
+
+void thread_clock_use_tick(struct thread_clock *clock)
+{
+    int64_t weight_ns = thread_clock_tick_weight_ns();
+    if (weight_ns == clock_settings.tick_ns)
+        thread_clock_set_timer(clock->tick_timer, 0, 1, MICROSECOND);
+    else
+        thread_clock_set_timer(clock->tick_timer, 0, random_phase(weight_ns), weight_ns);
+    clock->kind = CLOCK_KIND_TICK;
+}
+
+int64_t thread_clock_drifting_period_ns(void)
+{
+    int64_t interval_ns = clock_settings.interval_ns;
+    return interval_ns - interval_ns / 100 - random_phase(interval_ns / 100);
+}
+
+void thread_clock_use_wall(struct thread_clock *clock, int64_t cpu_ns, uint32_t patience)
+{
+    int64_t period_ns = thread_clock_drifting_period_ns(), time_ns = now_ns();
+    int64_t due_ns = time_ns + random_phase(period_ns);
+    if (clock->kind != CLOCK_KIND_OFF)
+        thread_clock_set_timer(clock->tick_timer, 0, 0, 0);
+    clock->wall_period_ns = period_ns;
+    clock->wall_due_ns = due_ns;
+    clock->cpu_at_signal_ns = cpu_ns;
+    clock->time_at_signal_ns = time_ns;
+    clock->patience = patience;
+    clock->misses_in_a_row = 0;
+    clock->kind = CLOCK_KIND_WALL;
+    for (int i = WALL_TIMERS - 1; i >= 0; i--)
+        thread_clock_set_timer(clock->wall_timers[i], TIMER_ABSTIME, due_ns + i * period_ns,
+                               WALL_TIMERS * period_ns);
+}
+
+void thread_clock_leave_wall(struct thread_clock *clock)
+{
+    for (int i = 0; i < WALL_TIMERS; i++)
+        thread_clock_set_timer(clock->wall_timers[i], 0, 0, 0);
+    if (clock->kind == CLOCK_KIND_WALL)
+        thread_clock_use_tick(clock);
+}
+
+#define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
+#define STORE(field, value) atomic_store_explicit(&(field), (value), memory_order_relaxed)
+
+int64_t thread_clock_wall_hit_ns(struct thread_clock *clock, int64_t time_ns, int64_t cpu_ns,
+                                 bool waiting, int64_t *late_ns)
+{
+    int64_t period_ns = LOAD(clock->wall_period_ns), due_ns = LOAD(clock->wall_due_ns);
+    *late_ns = 0;
+    if (time_ns < due_ns)
+        return 0;
+    int64_t passed = 1 + (time_ns - due_ns) / period_ns;
+    /* How long the thread ran on after the signal fell due, had it run without a break. */
+    int64_t ran_on_ns =
+        (cpu_ns - LOAD(clock->cpu_at_signal_ns)) - (due_ns - LOAD(clock->time_at_signal_ns));
+    STORE(clock->wall_due_ns, due_ns + passed * period_ns);
+    STORE(clock->cpu_at_signal_ns, cpu_ns);
+    STORE(clock->time_at_signal_ns, time_ns);
+
+    if (time_ns - due_ns < PROMPT_NS && !waiting) {
+        *late_ns = time_ns - due_ns;
+        return period_ns;
+    }
+    if (ran_on_ns < 0)
+        return 0;
+    int64_t hits = 1 + ran_on_ns / period_ns;
+    return (hits < passed ? hits : passed) * period_ns;
+}
+
+int64_t thread_clock_tick_hit_ns(struct thread_clock *clock, int64_t time_ns, int64_t cpu_ns,
+                                 int overruns)
+{
+    int64_t weight_ns = thread_clock_tick_weight_ns();
+    int64_t ran_ns = cpu_ns - LOAD(clock->cpu_at_signal_ns);
+    int64_t elapsed_ns = time_ns - LOAD(clock->time_at_signal_ns);
+    STORE(clock->cpu_at_signal_ns, cpu_ns);
+    STORE(clock->time_at_signal_ns, time_ns);
+    if (weight_ns != clock_settings.tick_ns)
+        return (1 + overruns) * weight_ns;
+    /* A thread that ran on through several ticks with no signal was in one long system call. Had
+     * it been off the CPU for a tick or more, it might just have missed them. */
+    bool ran_through = ran_ns > weight_ns + weight_ns / 2 && elapsed_ns - ran_ns < weight_ns;
+    return ran_through ? ran_ns : weight_ns;
+}
+
+int64_t thread_clock_weigh(struct thread_clock *clock, int64_t hit_ns, int64_t cpu_ns)
+{
+    /* Weighing by the CPU time since the last sample would favour the end of every burst. Each hit
+     * has its nominal weight instead, plus a part of what was owed at the previous hit, which says
+     * nothing about this one. So the total follows the thread's CPU clock without a bias. */
+    int64_t interval_ns = LOAD(clock_settings.interval_ns);
+    int64_t repaid_ns = (LOAD(clock->cpu_at_hit_ns) - LOAD(clock->accounted_ns)) / REPAYMENT_HITS;
+    int64_t due_ns = hit_ns + (repaid_ns < hit_ns ? repaid_ns : hit_ns);
+    STORE(clock->cpu_at_hit_ns, cpu_ns);
+    if (due_ns <= 0 || interval_ns <= 0)
+        return 0;
+    /* Rounded at random, as any pattern could keep step with the work. */
+    due_ns += (int64_t)random_below(&clock->random, (uint64_t)interval_ns);
+    int64_t weight_ns = due_ns - due_ns % interval_ns;
+    atomic_fetch_add_explicit(&clock->accounted_ns, weight_ns, memory_order_relaxed);
+    return weight_ns;
+}

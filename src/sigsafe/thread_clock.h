@@ -1,0 +1,86 @@
+/* One thread's sampling clock: the state that its signal handler shares with the writer, which
+ * picks the kind of clock (agent/cpu/steering.c). docs/architecture.md compares the kinds. */
+#pragma once
+
+#include "base/time.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum clock_kind {
+    CLOCK_KIND_OFF,
+    CLOCK_KIND_TICK,   /* a CPU timer, which the kernel checks only on its tick */
+    CLOCK_KIND_WALL,   /* monotonic timers, which also fire when the thread is not running */
+    CLOCK_KIND_PERF,   /* a perf event for the thread's own code, and the tick for system calls */
+    CLOCK_KIND_KERNEL, /* a perf event for both, with kernel frames */
+};
+
+enum {
+    MAX_THREAD_CLOCKS = 1 << 17,
+    NO_TIMER = -1,
+    /* Two timers take turns. When one fires, the kernel programs the hardware for the other, and
+     * need not do so again when the first is rearmed. Each programming leaves a virtual machine. */
+    WALL_TIMERS = 2
+};
+
+/* A timer's signal carries a tag, the clock's index, and whether it is a wall timer. */
+#define TIMER_TAG (UINT64_C(0x53616d70) << 32)
+#define TIMER_IS_WALL (UINT64_C(1) << 31)
+
+struct thread_clock {
+    _Alignas(64) _Atomic uint32_t tid; /* 0 in a free slot */
+    /* Only the handler changes the kind from CLOCK_KIND_WALL; only the writer changes it otherwise.
+     */
+    _Atomic enum clock_kind kind;
+
+    /* The thread's CPU time that samples and [unsampled] events stand for. */
+    _Atomic int64_t accounted_ns;
+    _Atomic int64_t cpu_at_hit_ns, cpu_at_signal_ns, time_at_signal_ns;
+    _Atomic int64_t wall_period_ns, wall_due_ns;
+    uint64_t random;
+
+    /* The handler leaves the wall clock after this many signals in a row find the thread asleep. */
+    _Atomic uint32_t patience;
+    uint32_t misses_in_a_row;
+    /* What the writer steers by. They only grow. */
+    _Atomic uint32_t hits, misses, sleeps, disturbed_waits;
+
+    int tick_timer, wall_timers[WALL_TIMERS];
+    _Atomic(void *) perf_ring;
+    _Atomic bool reading_perf_ring;
+};
+
+struct clock_settings {
+    _Atomic int64_t interval_ns;
+    int64_t tick_ns;
+    _Atomic bool use_agct;
+    _Atomic int64_t signal_cost_ns; /* of a signal's round trip through the kernel */
+    struct thread_clock *clocks;    /* MAX_THREAD_CLOCKS of them, never unmapped */
+    _Atomic uint32_t clocks_used;
+};
+
+extern struct clock_settings clock_settings;
+
+/* The CPU time between signals of the tick timer, on a busy thread. */
+int64_t thread_clock_tick_weight_ns(void);
+
+void thread_clock_set_timer(int timer, int flags, int64_t first_ns, int64_t period_ns);
+void thread_clock_use_tick(struct thread_clock *clock);
+void thread_clock_use_wall(struct thread_clock *clock, int64_t cpu_ns, uint32_t patience);
+/* For the handler: back to the tick. */
+void thread_clock_leave_wall(struct thread_clock *clock);
+
+/* A period close to the interval that keeps step with nothing round. */
+int64_t thread_clock_drifting_period_ns(void);
+
+/* For the handler: the CPU time that a wall signal stands for; 0 if the thread was not running
+ * when it fell due. `late_ns` is how long the signal took, if it came straight away, else 0. */
+int64_t thread_clock_wall_hit_ns(struct thread_clock *clock, int64_t time_ns, int64_t cpu_ns,
+                                 bool waiting, int64_t *late_ns);
+
+/* For the handler: the CPU time that a signal of the tick timer stands for. */
+int64_t thread_clock_tick_hit_ns(struct thread_clock *clock, int64_t time_ns, int64_t cpu_ns,
+                                 int overruns);
+
+/* For the handler: the weight of the sample for a hit, in whole intervals, perhaps none. */
+int64_t thread_clock_weigh(struct thread_clock *clock, int64_t hit_ns, int64_t cpu_ns);

@@ -1,0 +1,113 @@
+#include "sigsafe/walk.h"
+
+#include "sigsafe/code_cache.h"
+#include "sigsafe/walk_steps.h"
+#include "sigsafe/x86_64/frame.h"
+
+enum {
+    /* A wrong guess fails within a frame or two. One that got further has met a real obstacle. */
+    CREDIBLE_FRAMES = 4
+};
+
+static struct stack_view whole_stack(uintptr_t thread)
+{
+    uintptr_t base = word_at(thread, jvm_layout.thread.stack_base);
+    return (struct stack_view){base - word_at(thread, jvm_layout.thread.stack_size), base, false};
+}
+
+struct walk walk_begin(uintptr_t sp, uint64_t *words, uint32_t depth)
+{
+    struct walk walk = {.stack = {.low = sp - RED_ZONE_BYTES, .high = sp, .open_ended = true},
+                        .thread = own_java_thread(),
+                        .words = words,
+                        .depth = depth,
+                        .failure = RAW_NO_UNWIND_RULE};
+    uintptr_t thread = (uintptr_t)pthread_getspecific(jvm_layout.thread_key);
+    if (thread && jvm_layout.recognised) {
+        /* Native code may be running on a stack of its own. */
+        struct stack_view stack = whole_stack(thread);
+        if (sp >= stack.low && sp < stack.high)
+            walk.stack = (struct stack_view){walk.stack.low, stack.high, false};
+    }
+    return walk;
+}
+
+struct raw_stack walk_end(struct walk *walk, bool whole)
+{
+    if (walk->count > walk->depth) {
+        walk->count = walk->depth;
+        walk_push(walk, raw_frame(RAW_MARKER, RAW_TRUNCATED));
+    } else if (!whole) {
+        walk_push(walk, raw_frame(RAW_MARKER, walk->failure));
+    }
+    return (struct raw_stack){walk->words, walk->count};
+}
+
+/* While it rebuilds a compiled frame as interpreted ones, the JVM leaves them unfilled. */
+static bool has_skeleton_frames(struct walk *walk, struct registers stub)
+{
+    uintptr_t blob =
+        word_at(walk->thread, jvm_layout.thread.deoptimising) ? code_find_blob(stub.pc) : 0;
+    return blob && frame_leave_sized(&walk->stack, &stub, blob_frame_words(blob)) &&
+           in_interpreter(stub.pc);
+}
+
+static bool walk_anchored(struct walk *walk, struct registers anchor)
+{
+    if (has_skeleton_frames(walk, anchor))
+        return walk_fail(walk, RAW_DEOPTIMISING);
+    return walk_guess(walk, anchor);
+}
+
+static bool walk_any(struct walk *walk, const ucontext_t *context)
+{
+    struct registers frame = registers_of(context), anchor = {0};
+    bool anchored =
+        walk->thread && walk_read_anchor(walk, walk->thread + jvm_layout.thread.anchor, &anchor);
+    if (in_code_cache(frame.pc))
+        return walk_interrupted_code(walk, context) || (anchored && walk_anchored(walk, anchor));
+
+    bool on_own_stack = !walk->stack.open_ended;
+    enum native_end end =
+        walk_native(walk, &frame, true, anchored && on_own_stack ? anchor.sp : UINTPTR_MAX);
+    if (anchored) {
+        if (!on_own_stack) {
+            walk->stack = whole_stack(walk->thread);
+            walk->stack.low = anchor.sp - WORD_BYTES;
+            walk_read_anchor(walk, walk->thread + jvm_layout.thread.anchor, &anchor);
+        }
+        if (walk_anchored(walk, anchor))
+            return true;
+        if (walk->failure == RAW_DEOPTIMISING)
+            return false;
+    }
+    if (end == NATIVE_END_JAVA && in_code_cache(frame.pc))
+        return walk_unanchored_code(walk, frame);
+    return end == NATIVE_END_ROOT && !anchored;
+}
+
+struct raw_stack walk_interrupted(const ucontext_t *context, uint64_t *words, uint32_t depth)
+{
+    struct walk walk = walk_begin(registers_of(context).sp, words, depth);
+    bool whole = walk_any(&walk, context);
+    if (!whole && walk.best_count >= CREDIBLE_FRAMES)
+        whole = walk_callers(&walk, walk.best_guess);
+    return walk_end(&walk, whole);
+}
+
+struct raw_stack walk_from_anchor(uintptr_t java_thread, uint64_t *words, uint32_t depth)
+{
+    struct walk walk = {
+        .stack = whole_stack(java_thread), .thread = java_thread, .words = words, .depth = depth};
+    /* The far end of a stack is guard pages. */
+    uintptr_t sp = word_at(java_thread + jvm_layout.thread.anchor, jvm_layout.anchor.sp);
+    struct registers anchor;
+    if (sp < walk.stack.low + WORD_BYTES)
+        return walk_end(&walk, true);
+    walk.stack.low = sp - WORD_BYTES;
+    if (!walk_read_anchor(&walk, java_thread + jvm_layout.thread.anchor, &anchor))
+        return walk_end(&walk, true);
+    if (has_skeleton_frames(&walk, anchor))
+        return walk_end(&walk, walk_fail(&walk, RAW_DEOPTIMISING));
+    return walk_end(&walk, walk_callers(&walk, anchor));
+}

@@ -1,0 +1,148 @@
+#include "sigsafe/walk_steps.h"
+
+#include "sigsafe/code_cache.h"
+#include "sigsafe/native_unwind.h"
+#include "sigsafe/x86_64/frame.h"
+
+uint64_t walk_compiled_frame(enum raw_tag tag, uintptr_t blob, uintptr_t pc)
+{
+    uint64_t id = (uint32_t)int_at(blob, jvm_layout.nmethod.compile_id) & RAW_COMPILE_ID_MASK;
+    return raw_frame(tag, id << 32 | (uint32_t)(pc - jvm_layout.code_low));
+}
+
+bool walk_read_anchor(struct walk *walk, uintptr_t anchor, struct registers *frame)
+{
+    *frame = (struct registers){.sp = word_at(anchor, jvm_layout.anchor.sp),
+                                .pc = word_at(anchor, jvm_layout.anchor.pc),
+                                .fp = word_at(anchor, jvm_layout.anchor.fp)};
+    if (frame->sp && !frame->pc)
+        frame_return_address(&walk->stack, frame->sp, &frame->pc);
+    return frame->sp != 0;
+}
+
+enum native_end walk_native(struct walk *walk, struct registers *frame, bool interrupted,
+                            uintptr_t stop_sp)
+{
+    for (; walk->count <= walk->depth; interrupted = false) {
+        if (in_code_cache(frame->pc) || (frame->sp >= stop_sp && !interrupted))
+            return NATIVE_END_JAVA;
+        walk_push(walk, raw_frame(RAW_NATIVE, frame->pc - !interrupted));
+        enum native_step step = native_step(frame, interrupted, &walk->stack);
+        if (step != NATIVE_STEPPED)
+            return step == NATIVE_ROOT ? NATIVE_END_ROOT : NATIVE_END_STUCK;
+    }
+    return NATIVE_END_ROOT;
+}
+
+static bool step_interpreted(struct walk *walk, struct registers *frame)
+{
+    uintptr_t method, bcp;
+    if (!frame_leave_interpreted(&walk->stack, frame, &method, &bcp))
+        return walk_fail(walk, RAW_BROKEN_FRAME);
+    walk_push(walk, raw_pointer_frame(RAW_INTERPRETED, method, (uint16_t)bcp));
+    return true;
+}
+
+/* Crosses the native frames between a call into Java and the Java frame that `anchor`, on the
+ * stack, saved. Leaves a zero sp at the thread's outermost call. */
+static bool step_to_saved_anchor(struct walk *walk, struct registers *frame, uintptr_t anchor)
+{
+    uintptr_t unused;
+    struct registers older;
+    if (anchor < frame->sp || !stack_read(&walk->stack, anchor + 2 * WORD_BYTES, &unused))
+        return walk_fail(walk, RAW_BROKEN_FRAME);
+    if (walk_read_anchor(walk, anchor, &older)) {
+        if (older.sp <= anchor)
+            return walk_fail(walk, RAW_BROKEN_FRAME);
+        if (frame_leave_by_pointer(&walk->stack, frame))
+            walk_native(walk, frame, false, older.sp);
+    }
+    *frame = older;
+    return true;
+}
+
+static bool step_entry(struct walk *walk, struct registers *frame)
+{
+    uintptr_t wrapper;
+    if (!frame_slot(&walk->stack, frame, jvm_layout.call_wrapper_slot, &wrapper) ||
+        wrapper <= frame->fp)
+        return walk_fail(walk, RAW_BROKEN_FRAME);
+    return step_to_saved_anchor(walk, frame, wrapper + jvm_layout.call_wrapper_anchor);
+}
+
+static bool step_sized(struct walk *walk, struct registers *frame, int32_t frame_words)
+{
+    return frame_leave_sized(&walk->stack, frame, frame_words) || walk_fail(walk, RAW_BROKEN_FRAME);
+}
+
+static bool step_compiled(struct walk *walk, struct registers *frame, uintptr_t blob)
+{
+    uintptr_t pc = frame->pc;
+    if (pc == blob_place(blob, jvm_layout.nmethod.deopt_handlers[0]) ||
+        pc == blob_place(blob, jvm_layout.nmethod.deopt_handlers[1])) {
+        /* Deoptimisation has replaced the return address, and saved it in the frame. */
+        uintptr_t slot = frame->sp + int_at(blob, jvm_layout.nmethod.original_pc);
+        if (!stack_read(&walk->stack, slot, &pc) || code_find_blob(pc) != blob)
+            return walk_fail(walk, RAW_BROKEN_FRAME);
+    } else if (blob_frame_words(blob) > 0) {
+        code_remember_call_site(pc, blob);
+    }
+    walk_push(walk, walk_compiled_frame(RAW_CALLER, blob, pc));
+    return step_sized(walk, frame, blob_frame_words(blob));
+}
+
+static bool step_stub(struct walk *walk, struct registers *frame, uintptr_t blob)
+{
+    if (jvm_layout.blob.upcall_frame_data != ABSENT &&
+        byte_at(blob, jvm_layout.blob.kind) == jvm_layout.blob.upcall_kind) {
+        uintptr_t anchor = frame->sp + int_at(blob, jvm_layout.blob.upcall_frame_data);
+        /* Compiled code may have borrowed the frame pointer. */
+        frame->fp = frame->sp + (uintptr_t)(blob_frame_words(blob) - 2) * WORD_BYTES;
+        return step_to_saved_anchor(walk, frame, anchor);
+    }
+    walk_push(walk, raw_frame(RAW_STUB, frame->pc - 1));
+    if (blob_frame_words(blob) > 0)
+        return step_sized(walk, frame, blob_frame_words(blob));
+    return frame_leave_by_pointer(&walk->stack, frame) || walk_fail(walk, RAW_BROKEN_FRAME);
+}
+
+static bool step(struct walk *walk, struct registers *frame)
+{
+    if (in_interpreter(frame->pc))
+        return step_interpreted(walk, frame);
+    if (!in_code_cache(frame->pc))
+        return walk_fail(walk, RAW_UNKNOWN_CODE);
+    int32_t frame_words;
+    uintptr_t blob = code_recall_call_site(frame->pc, &frame_words);
+    if (blob) {
+        walk_push(walk, walk_compiled_frame(RAW_CALLER, blob, frame->pc));
+        return step_sized(walk, frame, frame_words);
+    }
+    if (frame->pc == jvm_layout.call_stub_return)
+        return step_entry(walk, frame);
+    blob = code_find_blob(frame->pc);
+    if (!blob)
+        return walk_fail(walk, RAW_UNKNOWN_CODE);
+    return blob_is_method(blob) ? step_compiled(walk, frame, blob) : step_stub(walk, frame, blob);
+}
+
+bool walk_callers(struct walk *walk, struct registers frame)
+{
+    while (frame.sp && walk->count <= walk->depth)
+        if (!step(walk, &frame))
+            return false;
+    return true;
+}
+
+bool walk_guess(struct walk *walk, struct registers frame)
+{
+    uint32_t start = walk->count;
+    if (frame.sp && walk_callers(walk, frame))
+        return true;
+    if (walk->count - start > walk->best_count) {
+        walk->best_count = walk->count - start;
+        walk->best_guess = frame;
+    }
+    walk->count = start;
+    return false;
+}

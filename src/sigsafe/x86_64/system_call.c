@@ -1,0 +1,90 @@
+#include "sigsafe/x86_64/system_call.h"
+
+#include "sigsafe/stack_view.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+enum {
+    SYSCALL_BYTES = 2,
+    MOV_EAX = 0xb8,
+    MOV_EDI = 0xbf,
+    LOOK_BACK_BYTES = 56
+};
+
+static bool is_syscall_at(uintptr_t pc)
+{
+    return memcmp((const void *)pc, "\x0f\x05", SYSCALL_BYTES) == 0;
+}
+
+enum call_state system_call_state(const ucontext_t *context)
+{
+    /* The instruction leaves its return address in rcx, and the flags in r11. */
+    const greg_t *saved = context->uc_mcontext.gregs;
+    uintptr_t pc = saved[REG_RIP], after = saved[REG_RCX];
+    if ((after != pc && after != pc + SYSCALL_BYTES) || saved[REG_R11] != saved[REG_EFL] ||
+        !is_syscall_at(after - SYSCALL_BYTES))
+        return CALL_NONE;
+    if (after != pc)
+        return CALL_RESTARTING;
+    return saved[REG_RAX] == -EINTR ? CALL_INTERRUPTED : CALL_RETURNED;
+}
+
+static bool is_among(const short *numbers, int32_t number)
+{
+    while (*numbers >= 0 && *numbers != number)
+        numbers++;
+    return *numbers >= 0;
+}
+
+/* The constant of the nearest `mov REGISTER, constant` before `end`, or -1. */
+static long constant_before(const uint8_t *end, uint8_t opcode, const short *numbers)
+{
+    for (const uint8_t *at = end - 5; at >= end - LOOK_BACK_BYTES; at--) {
+        int32_t constant;
+        memcpy(&constant, at + 1, sizeof constant);
+        if (at[0] == opcode && at[-1] != 0x41 && is_among(numbers, constant))
+            return constant;
+        if (is_syscall_at((uintptr_t)at + 3))
+            break;
+    }
+    return -1;
+}
+
+static bool can_look_back(uintptr_t end)
+{
+    return memory_is_readable(end - LOOK_BACK_BYTES - 8) && memory_is_readable(end - 8);
+}
+
+static long number_before(const uint8_t *instruction, uintptr_t sp, const short *numbers)
+{
+    if (!can_look_back((uintptr_t)instruction))
+        return -1;
+    if (memcmp(instruction - 2, "\x31\xc0", 2) == 0) /* xor eax, eax */
+        return is_among(numbers, SYS_read) ? SYS_read : -1;
+    /* libc's syscall() ends with `mov r9, [rsp + 8]`, and has the number from its caller. */
+    if (memcmp(instruction - 5, "\x4c\x8b\x4c\x24\x08", 5) == 0 &&
+        memcmp(instruction - 23, "\x48\x89\xf8", 3) == 0) {
+        uintptr_t caller = *(const uintptr_t *)sp;
+        return can_look_back(caller) ? constant_before((const uint8_t *)caller, MOV_EDI, numbers)
+                                     : -1;
+    }
+    return constant_before(instruction, MOV_EAX, numbers);
+}
+
+bool system_call_identify(const ucontext_t *context, const short *numbers, struct system_call *call)
+{
+    const greg_t *saved = context->uc_mcontext.gregs;
+    *call = (struct system_call){
+        number_before((const uint8_t *)saved[REG_RIP] - SYSCALL_BYTES, saved[REG_RSP], numbers),
+        {saved[REG_RDI], saved[REG_RSI], saved[REG_RDX], saved[REG_R10], saved[REG_R8],
+         saved[REG_R9]}};
+    return call->number >= 0;
+}
+
+void system_call_restart(ucontext_t *context, long number)
+{
+    context->uc_mcontext.gregs[REG_RIP] -= SYSCALL_BYTES;
+    context->uc_mcontext.gregs[REG_RAX] = number;
+}
