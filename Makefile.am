@@ -23,5 +23,8 @@ include src/reader/local.mk
 include src/agent/native/local.mk
 include src/sigsafe/local.mk
 include src/agent/engine.mk
+include src/model/local.mk
+include src/output/local.mk
+include tools/sampler/local.mk
 include tests/local.mk
 include bench/local.mk

@@ -1,8 +1,9 @@
 /* What outputs show as one frame. Overloads, tiers and bytecode positions of a method are one
  * function; native symbols are demangled. Ids start at 1, and names are valid UTF-8 that may hold
- * any character but NUL. */
+ * any character but NUL. Equal names have equal addresses. */
 #pragma once
 
+#include "base/buffer.h"
 #include "schema/catalog.h"
 
 /* These continue enum frame_kind. */
@@ -16,7 +17,7 @@ struct function {
     const char *name;   /* "java.util.HashMap.get", "Monitor::wait", "[truncated]" */
     const char *file;   /* "HashMap.java", "libjvm.so" or "" */
     uint32_t line;      /* 0 unless lines are kept apart */
-    uint32_t kind;      /* FRAME_JAVA for Java code of every tier */
+    uint32_t kind;      /* FRAME_JAVA for Java code, unless tiers are kept apart */
     uint32_t class_at;  /* name + class_at is "HashMap.get" */
     uint32_t method_at; /* name + method_at is "get"; both are 0 for all but Java methods */
 };
@@ -24,28 +25,44 @@ struct function {
 struct naming {
     bool split_lines; /* a function for each line */
     bool show_lines;  /* and ":LINE" ends its name */
+    bool split_tiers; /* a function for each tier, whose kind is that of its frames */
     bool stable;      /* without the numbers that tell one run's generated classes from another's */
+};
+
+struct frame_name {
+    uint32_t function : 28;
+    uint32_t kind : 4; /* the frame's own */
 };
 
 struct functions {
     const struct catalog *catalog;
     struct naming naming;
     ARRAY(struct function) list; /* by id; item 0 is unused */
-    struct intern keys;
-    ARRAY(uint32_t) by_frame, by_method;
+    struct intern keys, names;
+    struct buffer name; /* scratch */
+    ARRAY(struct frame_name) by_frame;
+    ARRAY(uint32_t) by_method;
 };
 
+/* Finds or adds; the name is copied. */
 uint32_t functions_add(struct functions *functions, struct function function);
-uint32_t functions_name_frame(struct functions *functions, uint32_t frame);
+uint32_t functions_add_class(struct functions *functions, const char *name);
+struct frame_name functions_name_frame(struct functions *functions, uint32_t frame);
 /* By id, each function's place in the order of names. The caller frees it. */
 uint32_t *functions_ranks(const struct functions *functions);
 void functions_free(struct functions *functions);
 
 /* The function that one of the catalog's frames belongs to. */
+static inline struct frame_name name_of_frame(struct functions *functions, uint32_t frame)
+{
+    if (frame < functions->by_frame.count && functions->by_frame.items[frame].function)
+        return functions->by_frame.items[frame];
+    return functions_name_frame(functions, frame);
+}
+
 static inline uint32_t function_of_frame(struct functions *functions, uint32_t frame)
 {
-    uint32_t id = frame < functions->by_frame.count ? functions->by_frame.items[frame] : 0;
-    return id ? id : functions_name_frame(functions, frame);
+    return name_of_frame(functions, frame).function;
 }
 
 static inline const struct function *function_at(const struct functions *functions, uint32_t id)

@@ -23,3 +23,12 @@ void *allocate(size_t count, size_t item_size);
                                               sizeof(__typeof__(*(array)->items)))))
 
 void zero_items(void *items, size_t *count, size_t wanted, size_t item_size);
+
+/* Unlike qsort, these take an empty array's NULL. */
+#define array_sort(array, compare)                                                                 \
+    sort_items((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare)
+void sort_items(void *items, size_t count, size_t item_size,
+                int (*compare)(const void *, const void *));
+
+/* -1, 0 or 1, for comparison functions. */
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))

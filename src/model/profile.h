@@ -5,6 +5,7 @@
  * A profile may be read, and written in any format, between any two events. */
 #pragma once
 
+#include "model/calls.h"
 #include "model/selection.h"
 #include "model/series.h"
 #include "reader/reader.h"
@@ -13,9 +14,10 @@
 struct needs {
     bool no_stacks;     /* only the figures: leave trees and cells empty */
     bool lines;         /* a function for each line, even without --lines */
+    bool tiers;         /* a function for each tier */
+    bool calls;         /* the timed call tree, in profile.calls */
     bool stable_names;  /* see struct naming */
     bool callers_first; /* ignore --reverse */
-    bool frame_weights; /* for hot lines and tiers */
     size_t moments;     /* a timeline of about this many moments a series, at most */
     size_t kept_events; /* this many of each event that is not a sample, at most */
 };
@@ -62,6 +64,7 @@ struct profile {
     ARRAY(struct event_log) logs;
     struct intern contexts; /* see profile_context */
     struct tree stacks;
+    struct calls calls;
 
     ARRAY(struct process) processes;
     ARRAY(struct setting) settings;
@@ -100,6 +103,7 @@ struct series *profile_main_series(const struct profile *profile);
 /* 0 when absent. */
 uint64_t profile_counter(const struct profile *profile, const char *name);
 uint64_t profile_lost(const struct profile *profile, const char *event);
+bool counter_counts_losses(const char *name);
 /* The selected time during which at least one input was recording. */
 int64_t profile_duration_ns(const struct profile *profile);
 /* Sentences that every output shows: the notices, then losses. The caller frees the array only. */
@@ -115,3 +119,7 @@ static inline const struct context *profile_context(const struct profile *profil
 
 /* Never empty; `thread` may be 0. */
 const char *thread_name(const struct catalog *catalog, uint32_t thread);
+/* NULL when the set has no such key. */
+const char *label_value(const struct catalog *catalog, uint32_t labels, const char *key);
+/* A copy that lasts as long as the catalog; equal texts have equal addresses. */
+const char *profile_text(const struct profile *profile, const char *text);

@@ -1,14 +1,9 @@
 /* Which events a command looks at, and how it shows their stacks. Zeroed, it selects everything. */
 #pragma once
 
-#include "base/array.h"
+#include "model/texts.h"
 
 #include <stdint.h>
-
-struct texts {
-    const char **items;
-    size_t count, capacity;
-};
 
 struct time_bound {
     enum {

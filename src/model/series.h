@@ -29,11 +29,6 @@ struct timeline {
     size_t limit;
 };
 
-/* The weight of the stacks that end in one of the catalog's frames, and of those that hold it. */
-struct frame_weight {
-    uint64_t self, total;
-};
-
 struct series {
     const char *name, *label; /* "cpu", "CPU" */
     enum field_kind unit;     /* of weights: FIELD_DURATION, FIELD_BYTES or FIELD_COUNT */
@@ -46,8 +41,7 @@ struct series {
 
     struct tree tree;
     ARRAY(struct cell) cells;
-    struct timeline timeline;                 /* with needs.moments */
-    ARRAY(struct frame_weight) frame_weights; /* with needs.frame_weights; by frame, may be short */
+    struct timeline timeline; /* with needs.moments */
 
     struct map cell_ids;
     struct collector *collector;

@@ -6,6 +6,9 @@
 /* By node: the weight of the stacks that end there. tree_accumulate turns it into totals. */
 uint64_t *series_self_weights(const struct series *series);
 
+/* By node: whether none of its ancestors has the same function. */
+bool *tree_outermost(const struct tree *tree, const struct functions *functions);
+
 struct function_total {
     uint32_t function;
     uint64_t self, total; /* recursion counts once */
@@ -25,7 +28,7 @@ struct groups {
     size_t count, capacity;
 };
 
-/* The name that a cell counts under, or NULL to leave it out. */
+/* The name that a cell counts under, or NULL to leave it out. Equal names have one address. */
 typedef const char *group_namer(const struct profile *profile, const struct series *series,
                                 const struct cell *cell, const void *argument);
 group_namer group_by_thread, group_by_class, group_by_label /* the argument is the key */;

@@ -9,6 +9,7 @@ struct output {
     FILE *file; /* any stream; whoever opened it checks for write errors */
     struct profile *profile;
     void *state; /* the format's own; NULL at first */
+    const struct format *format;
 };
 
 struct format {
@@ -35,4 +36,4 @@ const struct format *format_for_path(const char *path);
 void output_open(struct output *output, const struct format *format, FILE *file,
                  struct catalog *catalog, const struct selection *selection);
 /* Frees the state and the profile, and leaves the file open. */
-void output_close(struct output *output, const struct format *format);
+void output_close(struct output *output);

@@ -16,12 +16,15 @@ void text_markup(struct buffer *out, const char *text);
 void text_json(struct buffer *out, const char *text);
 void text_number(struct buffer *out, uint64_t number);
 
-struct quantity {
+/* Writes `before`, the text as text_plain makes it, and `after`. */
+void text_print(FILE *file, const char *before, const char *text, const char *after);
+
+struct amount {
     char text[32];
 };
 
-/* "1.25 s", "3.40 MB" or "12,345", by the kind of field. */
-struct quantity quantity_of(double value, enum field_kind unit);
+/* "1.25 s", "3.40 MiB" or "12,345", by the kind of field. */
+struct amount amount_of(double value, enum field_kind unit);
 
 /* Writes and empties the buffer. text_drain does so only once it is large. */
 void text_flush(struct buffer *buffer, FILE *file);

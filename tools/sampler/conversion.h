@@ -2,6 +2,7 @@
 #pragma once
 
 #include "output/format.h"
+#include "verb.h"
 
 /* The format called `name`, or else the one for `out`'s extension, or else collapsed stacks for
  * standard output. Either may be NULL. A failure is a misuse. */
@@ -13,3 +14,9 @@ bool conversion_run(const struct texts *inputs, const struct selection *selectio
 
 /* Reports the profile's warnings on standard error, and that nothing was selected if so. */
 void conversion_warn(const struct profile *profile);
+
+/* For verbs that print text of their own: reads the command's files with its selectors, calls
+ * `print`, and returns the exit status. */
+int conversion_print(const struct command *command, struct needs needs,
+                     void (*print)(struct profile *profile, const void *argument),
+                     const void *argument);

@@ -10,6 +10,9 @@ enum {
     EXIT_MISUSE = 2
 };
 
+/* A flag with this value has the formats listed in its help, and completed. */
+#define FORMAT_VALUE "FORMAT"
+
 /* Lists of flags and of examples end with a zeroed item. */
 struct flag {
     const char *name;  /* without dashes */
@@ -61,6 +64,8 @@ extern const struct verb *const verbs[]; /* ends with NULL */
 
 /* The last value given, "" for a switch, or NULL. */
 const char *command_flag(const struct command *command, const char *name);
+/* Reads a flag that limits rows; 0 gives SIZE_MAX. Without the flag, `limit` stays as it is. */
+bool command_limit(const struct command *command, size_t *limit, struct error *error);
 /* Each reports, and returns the exit status. */
 int command_misuse(const struct command *command, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

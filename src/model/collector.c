@@ -1,0 +1,211 @@
+#include "model/collector.h"
+
+#include <string.h>
+
+enum {
+    PATH_COUNT = 16
+};
+
+/* A thread's next stack mostly begins like its last, so that part of the tree is not walked again.
+ */
+struct path {
+    uint32_t base;
+    ARRAY(uint32_t) frames, nodes;
+};
+
+struct collector {
+    struct path paths[PATH_COUNT];
+    ARRAY(uint32_t) reversed;
+    ARRAY(uint32_t) thread_functions; /* by thread */
+};
+
+static void fill_series(struct series *series, size_t moment_limit)
+{
+    tree_init(&series->tree);
+    series->timeline.limit = moment_limit;
+    series->collector = allocate(1, sizeof *series->collector);
+}
+
+static void empty_series(struct series *series)
+{
+    struct collector *collector = series->collector;
+    for (size_t i = 0; i < PATH_COUNT; i++) {
+        array_free(&collector->paths[i].frames);
+        array_free(&collector->paths[i].nodes);
+    }
+    array_free(&collector->reversed);
+    array_free(&collector->thread_functions);
+    free(collector);
+    tree_free(&series->tree);
+    array_free(&series->cells);
+    array_free(&series->timeline.moments);
+    map_free(&series->cell_ids);
+}
+
+struct series *series_new(const char *name, size_t moment_limit)
+{
+    struct series *series = allocate(1, sizeof *series);
+    series->name = series->label = name;
+    fill_series(series, moment_limit);
+    return series;
+}
+
+void series_clear(struct series *series, size_t moment_limit)
+{
+    empty_series(series);
+    series->samples = series->partial = series->weight = series->unsampled_weight = 0;
+    series->timeline.slice_ns = 0;
+    fill_series(series, moment_limit);
+}
+
+void series_free(struct series *series)
+{
+    empty_series(series);
+    free(series);
+}
+
+static uint32_t descend(struct tree *tree, uint32_t parent, uint32_t function, uint32_t kind)
+{
+    uint32_t node = tree_child(tree, parent, function);
+    tree->nodes.items[node].kinds |= 1U << kind;
+    return node;
+}
+
+static uint32_t add_frames(struct tree *tree, struct functions *functions, struct path *path,
+                           uint32_t base, struct stack stack)
+{
+    size_t limit = path->base == base ? path->frames.count : 0;
+    limit = stack.depth < limit ? stack.depth : limit;
+    size_t shared = 0;
+    while (shared < limit && path->frames.items[shared] == stack.frames[shared])
+        shared++;
+    must(array_reserve(&path->frames, stack.depth) && array_reserve(&path->nodes, stack.depth));
+    uint32_t node = shared ? path->nodes.items[shared - 1] : base;
+    for (size_t i = shared; i < stack.depth; i++) {
+        struct frame_name name = name_of_frame(functions, stack.frames[i]);
+        node = descend(tree, node, name.function, name.kind);
+        path->frames.items[i] = stack.frames[i];
+        path->nodes.items[i] = node;
+    }
+    path->base = base;
+    path->frames.count = stack.depth;
+    return node;
+}
+
+uint32_t profile_add_stack(struct profile *profile, struct stack stack)
+{
+    uint32_t node = 0;
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        struct frame_name name = name_of_frame(&profile->functions, stack.frames[i]);
+        node = descend(&profile->stacks, node, name.function, name.kind);
+    }
+    return node;
+}
+
+static uint32_t thread_function(struct collector *collector, struct profile *profile,
+                                uint32_t thread)
+{
+    array_extend(&collector->thread_functions, (size_t)thread + 1);
+    uint32_t *known = &collector->thread_functions.items[thread];
+    if (!*known) {
+        struct buffer name = {0};
+        buffer_printf(&name, "[%s]", thread_name(profile->catalog, thread));
+        struct function function = {buffer_string(&name), "", .kind = FUNCTION_THREAD};
+        must(!name.failed);
+        *known = functions_add(&profile->functions, function);
+        buffer_free(&name);
+    }
+    return *known;
+}
+
+static struct stack reverse(struct collector *collector, struct stack stack)
+{
+    must(array_reserve(&collector->reversed, stack.depth));
+    for (uint32_t i = 0; i < stack.depth; i++)
+        collector->reversed.items[i] = stack.frames[stack.depth - 1 - i];
+    return (struct stack){collector->reversed.items, stack.depth};
+}
+
+static uint32_t add_stack(struct series *series, struct profile *profile,
+                          const struct sample *sample)
+{
+    struct collector *collector = series->collector;
+    struct tree *tree = &series->tree;
+    uint32_t thread = sample->event->thread;
+    struct stack stack = sample->event->values[SAMPLE_STACK].stack;
+    bool reversed = profile->selection->reverse && !profile->needs.callers_first;
+    uint32_t node = 0;
+    if (profile->selection->thread_roots)
+        node = descend(tree, node, thread_function(collector, profile, thread), FUNCTION_THREAD);
+    if (sample->leaf && reversed)
+        node = descend(tree, node, sample->leaf, FUNCTION_CLASS);
+    if (stack.depth) {
+        node = add_frames(tree, &profile->functions, &collector->paths[thread % PATH_COUNT], node,
+                          reversed ? reverse(collector, stack) : stack);
+    } else {
+        struct function none = {"[no stack]", "", .kind = FRAME_MARKER};
+        node = descend(tree, node, functions_add(&profile->functions, none), FRAME_MARKER);
+    }
+    return sample->leaf && !reversed ? descend(tree, node, sample->leaf, FUNCTION_CLASS) : node;
+}
+
+/* Adds to the series' figures, and returns how many samples were taken for this event. */
+static uint64_t count_sample(struct series *series, const struct catalog *catalog,
+                             const struct sample *sample)
+{
+    const union value *values = sample->event->values;
+    struct stack stack = values[SAMPLE_STACK].stack;
+    const struct frame *root = stack.depth ? catalog_frame(catalog, stack.frames[0]) : NULL;
+    const char *marker =
+        root && root->kind == FRAME_MARKER ? catalog_method(catalog, root->method)->name : NULL;
+    series->weight += values[SAMPLE_WEIGHT].number;
+    if (marker && strcmp(marker, MARKER_UNSAMPLED) == 0) {
+        series->unsampled_weight += values[SAMPLE_WEIGHT].number;
+        return 0;
+    }
+    uint64_t samples = sample->layout->samples < 0 ? 1 : values[sample->layout->samples].number;
+    series->samples += samples;
+    if (!root || (marker && (strcmp(marker, MARKER_TRUNCATED) == 0 ||
+                             strstr(marker, MARKER_UNWALKABLE_PREFIX) == marker)))
+        series->partial += samples;
+    return samples;
+}
+
+static uint32_t find_cell(struct series *series, struct profile *profile,
+                          const struct sample *sample)
+{
+    struct context context = {sample->event->thread, sample->labels, 0};
+    if (sample->layout->other_stack >= 0)
+        context.other_stack =
+            profile_add_stack(profile, sample->event->values[sample->layout->other_stack].stack);
+    struct cell cell = {.node = add_stack(series, profile, sample),
+                        .context = intern_add(&profile->contexts, &context, sizeof context)};
+    uint64_t key = map_pair(cell.node, cell.context);
+    uint32_t id = map_get(&series->cell_ids, key);
+    if (!id) {
+        must(cell.context && array_push(&series->cells, cell));
+        id = (uint32_t)series->cells.count;
+        must(map_put(&series->cell_ids, key, id));
+    }
+    return id - 1;
+}
+
+void series_add(struct series *series, struct profile *profile, const struct sample *sample)
+{
+    uint64_t samples = count_sample(series, profile->catalog, sample);
+    if (profile->needs.no_stacks)
+        return;
+    const union value *values = sample->event->values;
+    uint64_t weight = values[SAMPLE_WEIGHT].number;
+    uint32_t index = find_cell(series, profile, sample);
+    struct cell *cell = &series->cells.items[index];
+    cell->samples += samples;
+    cell->weight += weight;
+    cell->weight_squares += (double)weight * (double)weight / (double)(samples ? samples : 1);
+    for (uint32_t i = 0; i < series->sum_count; i++)
+        if (sample->layout->sums[i] >= 0)
+            cell->sums[i] += values[sample->layout->sums[i]].number;
+    if (profile->needs.moments)
+        timeline_add(&series->timeline,
+                     (struct moment){sample->event->time_ns, index, (uint32_t)samples, weight});
+}

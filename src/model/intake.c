@@ -1,0 +1,215 @@
+/* Takes events from a reader, and sends the selected ones where they belong. */
+#include "model/intake.h"
+
+#include "model/collector.h"
+#include "model/event_log.h"
+#include "schema/event_types.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+void intake_note_event(struct profile *profile, const char *name)
+{
+    texts_add_once(&profile->intake->event_names, profile_text(profile, name));
+}
+
+struct series *intake_series(struct profile *profile, const char *name)
+{
+    intake_note_event(profile, name);
+    struct series *series = profile_series(profile, name);
+    if (series || !selection_has_event(profile->selection, name))
+        return series;
+    series = series_new(profile_text(profile, name), profile->needs.moments);
+    must(array_push(&profile->series, series));
+    if (strcmp(name, "cpu") == 0) {
+        for (size_t i = profile->series.count - 1; i > 0; i--)
+            profile->series.items[i] = profile->series.items[i - 1];
+        profile->series.items[0] = series;
+    }
+    return series;
+}
+
+static void route_samples(struct profile *profile, struct route *route)
+{
+    const struct event_type *type = route->type;
+    struct series *series = intake_series(profile, type->name);
+    if (!series)
+        return;
+    enum field_kind unit = type->fields[SAMPLE_WEIGHT].kind;
+    if (series->weight && series->unit != unit)
+        profile->intake->mixed_event = series->name;
+    series->unit = unit;
+    if (*type->label)
+        series->label = type->label;
+    route->series = series;
+}
+
+static bool is_tracing(const struct event_type *type)
+{
+    return strcmp(type->name, event_types[EVENT_CALLS].name) == 0 ||
+           strcmp(type->name, event_types[EVENT_CALL_SPAN].name) == 0;
+}
+
+static const struct route *route_of(struct profile *profile, const struct event_type *type)
+{
+    struct intake *intake = profile->intake;
+    uint32_t id = map_get(&intake->route_ids, (uintptr_t)type);
+    if (id)
+        return &intake->routes.items[id - 1];
+    struct route route = {type, .selected = selection_has_event(profile->selection, type->name)};
+    route.tracing = is_tracing(type);
+    description_route(&route);
+    intake_note_event(profile, type->name);
+    if (type_is_sample(type))
+        route_samples(profile, &route);
+    else if (!route.describe && !route.tracing)
+        route.log = event_log_for(profile, type) + 1;
+    route.layout = layout_of(type, route.series);
+    must(array_push(&intake->routes, route));
+    must(map_put(&intake->route_ids, (uintptr_t)type, (uint32_t)intake->routes.count));
+    return &intake->routes.items[intake->routes.count - 1];
+}
+
+/* The set with more labels; those that it has already win. */
+static uint32_t extend_labels(struct profile *profile, uint32_t set, const struct label *more,
+                              size_t more_count)
+{
+    struct intake *intake = profile->intake;
+    size_t count;
+    const struct label *labels = catalog_labels(profile->catalog, set, &count);
+    intake->labels.count = 0;
+    for (size_t i = 0; i < count; i++)
+        must(array_push(&intake->labels, labels[i]));
+    for (size_t i = 0; i < more_count; i++)
+        if (*more[i].value && !label_value(profile->catalog, set, more[i].key))
+            must(array_push(&intake->labels, more[i]));
+    if (intake->labels.count == count)
+        return set;
+    set = catalog_add_labels(profile->catalog, intake->labels.items, intake->labels.count);
+    must(set);
+    return set;
+}
+
+static uint32_t with_process(struct profile *profile, uint32_t set)
+{
+    struct intake *intake = profile->intake;
+    if (!intake->process)
+        return set;
+    uint64_t key = map_pair(intake->process, set);
+    uint32_t extended = map_get(&intake->process_labels, key);
+    if (extended)
+        return extended;
+    const struct process *process = &profile->processes.items[intake->process - 1];
+    char pid[24] = "";
+    if (process->pid)
+        snprintf(pid, sizeof pid, "%" PRIu64, process->pid);
+    extended =
+        extend_labels(profile, set, (struct label[]){{"host", process->host}, {"pid", pid}}, 2);
+    if (extended)
+        must(map_put(&intake->process_labels, key, extended));
+    return extended;
+}
+
+static uint32_t with_fields(struct profile *profile, uint32_t set, const struct layout *layout,
+                            const struct event *event)
+{
+    if (!layout->label_count)
+        return set;
+    struct label fields[LAYOUT_MAX_LABELS];
+    for (uint32_t i = 0; i < layout->label_count; i++)
+        fields[i] = (struct label){event->type->fields[layout->labels[i]].name,
+                                   event->values[layout->labels[i]].text};
+    return extend_labels(profile, set, fields, layout->label_count);
+}
+
+/* Events of the whole JVM, such as a collection, have neither thread nor stack to be chosen by. */
+static bool is_selected(struct profile *profile, const struct sample *sample, bool has_thread)
+{
+    struct filter *filter = &profile->intake->filter;
+    const struct event *event = sample->event;
+    if (has_thread &&
+        (!filter_thread(filter, event->thread) || !filter_labels(filter, sample->labels) ||
+         (profile->selection->slow_calls && !slow_calls_cover(&filter->slow_calls, profile->catalog,
+                                                              profile->intake->process, event))))
+        return false;
+    return sample->layout->stack < 0 ||
+           filter_stack(filter, event->values[sample->layout->stack].stack, sample->leaf);
+}
+
+static void take_selected(struct profile *profile, const struct route *route,
+                          const struct event *event)
+{
+    struct event labelled = *event;
+    labelled.labels = with_process(profile, event->labels);
+    struct sample sample = {event, &route->layout,
+                            .labels = with_fields(profile, labelled.labels, &route->layout, event)};
+    if (route->layout.class_name >= 0 && *event->values[route->layout.class_name].text)
+        sample.leaf =
+            functions_add_class(&profile->functions, event->values[route->layout.class_name].text);
+    if (!is_selected(profile, &sample, route->series || event->thread))
+        return;
+    if (route->series)
+        series_add(route->series, profile, &sample);
+    else if (route->log)
+        event_log_add(&profile->logs.items[route->log - 1], profile, &labelled);
+    else if (profile->needs.calls)
+        calls_add(&profile->calls, event);
+    if (profile->tap && route->selected)
+        profile->tap(profile->tap_context, profile->intake->merging ? &labelled : event);
+}
+
+static void take_event(void *context, const struct event *event)
+{
+    struct profile *profile = context;
+    struct filter *filter = &profile->intake->filter;
+    if (!filter->has_range)
+        filter_set_range(filter, event->time_ns, event->time_ns);
+    const struct route *route = route_of(profile, event->type);
+    if (route->describe) {
+        if (route->describe(profile, event) && profile->tap)
+            profile->tap(profile->tap_context, event);
+    } else if ((route->series || route->log || route->tracing) &&
+               filter_time(filter, event->time_ns)) {
+        take_selected(profile, route, event);
+    }
+}
+
+static void take_block(void *context, int64_t from_ns, int64_t to_ns)
+{
+    struct profile *profile = context;
+    struct intake *intake = profile->intake;
+    if (!intake->filter.has_range)
+        filter_set_range(&intake->filter, from_ns, to_ns);
+    from_ns = from_ns > intake->filter.from_ns ? from_ns : intake->filter.from_ns;
+    to_ns = to_ns < intake->filter.to_ns ? to_ns : intake->filter.to_ns;
+    if (from_ns < 0 || from_ns > to_ns)
+        return;
+    if (!intake->spans.count || from_ns < profile->start_ns)
+        profile->start_ns = from_ns;
+    if (to_ns > profile->end_ns)
+        profile->end_ns = to_ns;
+    if (__builtin_add_overflow(profile->recorded_ns, to_ns - from_ns, &profile->recorded_ns))
+        profile->recorded_ns = INT64_MAX;
+    if (intake->spans.count && intake->spans.items[intake->spans.count - 1].to_ns == from_ns)
+        intake->spans.items[intake->spans.count - 1].to_ns = to_ns;
+    else
+        must(array_push(&intake->spans, (struct time_span){from_ns, to_ns}));
+}
+
+struct reader_listener profile_listener(struct profile *profile)
+{
+    return (struct reader_listener){.event = take_event, .block = take_block, .context = profile};
+}
+
+void intake_free(struct intake *intake)
+{
+    filter_free(&intake->filter);
+    array_free(&intake->routes);
+    map_free(&intake->route_ids);
+    texts_free(&intake->event_names);
+    map_free(&intake->process_labels);
+    array_free(&intake->labels);
+    array_free(&intake->spans);
+    free(intake);
+}

@@ -1,0 +1,12 @@
+noinst_LIBRARIES += liboutput.a
+liboutput_a_SOURCES = \
+	src/output/collapsed.c \
+	src/output/format.h \
+	src/output/formats.c \
+	src/output/info.c src/output/info.h \
+	src/output/jsonl.c src/output/jsonl.h \
+	src/output/names.c src/output/names.h \
+	src/output/report.c src/output/report.h \
+	src/output/report_series.c src/output/report_series.h \
+	src/output/table.c src/output/table.h \
+	src/output/text.c src/output/text.h

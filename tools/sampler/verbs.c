@@ -1,0 +1,12 @@
+#include "verb.h"
+
+#define VERBS(VERB)                                                                                \
+    VERB(convert)                                                                                  \
+    VERB(report)                                                                                   \
+    VERB(info)
+
+#define DECLARE(name) extern const struct verb verb_##name;
+#define LIST(name) &verb_##name,
+VERBS(DECLARE)
+
+const struct verb *const verbs[] = {VERBS(LIST) NULL};
