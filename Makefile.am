@@ -26,5 +26,7 @@ include src/agent/engine.mk
 include src/model/local.mk
 include src/output/local.mk
 include tools/sampler/local.mk
+include src/protocol/local.mk
+include src/agent/local.mk
 include tests/local.mk
 include bench/local.mk

@@ -4,6 +4,7 @@ libbase_a_SOURCES = \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/class_name.c src/base/class_name.h \
 	src/base/error.c src/base/error.h \
+	src/base/file.c src/base/file.h \
 	src/base/intern.c src/base/intern.h \
 	src/base/map.c src/base/map.h \
 	src/base/mutf8.c src/base/mutf8.h \

@@ -3,6 +3,7 @@ libschema_a_SOURCES = \
 	src/schema/catalog.c src/schema/catalog.h \
 	src/schema/event.h \
 	src/schema/event_types.c src/schema/event_types.h \
+	src/schema/file_name.c src/schema/file_name.h \
 	src/schema/histogram.c src/schema/histogram.h \
 	src/schema/trace_pattern.c src/schema/trace_pattern.h \
 	src/schema/jfr_layout.h \

@@ -116,23 +116,46 @@ static void put_option(struct buffer *out, const struct option_type *type, const
     }
 }
 
+static bool is_same(const struct option_type *type, const struct options *left,
+                    const struct options *right)
+{
+    const void *one = option_field(type, left);
+    const void *other = option_field(type, right);
+    switch (type->kind) {
+    case OPTION_FLAG:
+        return memcmp(one, other, sizeof(bool)) == 0;
+    case OPTION_CHOICE:
+        return memcmp(one, other, sizeof(int)) == 0;
+    case OPTION_LIMIT:
+        return memcmp(one, other, sizeof(struct limit)) == 0;
+    case OPTION_PATH:
+    case OPTION_LIST:
+        return strcmp(one, other) == 0;
+    default:
+        return memcmp(one, other, sizeof(int64_t)) == 0;
+    }
+}
+
+bool options_equal(const struct options *left, const struct options *right)
+{
+    for (const struct option_type *type = option_types; type->name; type++)
+        if (!is_same(type, left, right))
+            return false;
+    return true;
+}
+
 void options_format(const struct options *options, struct buffer *out)
 {
     struct options defaults;
-    struct buffer ours = {0};
-    struct buffer usual = {0};
-    size_t start = out->size;
+    struct buffer items = {0};
     options_init(&defaults);
-    for (const struct option_type *type = option_types; type->name; type++) {
-        ours.size = usual.size = 0;
-        put_option(&ours, type, option_field(type, options));
-        put_option(&usual, type, option_field(type, &defaults));
-        if (ours.size && strcmp(buffer_string(&ours), buffer_string(&usual)) != 0)
-            buffer_text(out, buffer_string(&ours) + (out->size == start));
-    }
-    out->failed |= ours.failed || usual.failed;
-    buffer_free(&ours);
-    buffer_free(&usual);
+    for (const struct option_type *type = option_types; type->name; type++)
+        if (!is_same(type, options, &defaults))
+            put_option(&items, type, option_field(type, options));
+    if (items.size)
+        buffer_append(out, items.bytes + 1, items.size - 1);
+    out->failed |= items.failed;
+    buffer_free(&items);
 }
 
 static void merge_option(enum option_kind kind, void *finest, const void *wanted)

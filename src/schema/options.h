@@ -105,6 +105,7 @@ void options_init(struct options *options);
 bool options_parse(struct options *options, const char *text, struct error *error);
 /* Refuses options that contradict each other. options_parse does this itself. */
 bool options_check(const struct options *options, struct error *error);
+bool options_equal(const struct options *left, const struct options *right);
 /* Appends what differs from the defaults, as options_parse reads it. */
 void options_format(const struct options *options, struct buffer *out);
 /* Makes `finest`, which starts zeroed, serve `wanted` too: the shorter time, the smaller size or
