@@ -28,5 +28,6 @@ include src/output/local.mk
 include tools/sampler/local.mk
 include src/protocol/local.mk
 include src/agent/local.mk
+include tests/agents/local.mk
 include tests/local.mk
 include bench/local.mk

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    TRAP_FROM_PERF = 6, /* si_code */
+    TRAP_FROM_PERF = 6,    /* si_code */
+    PREEMPTED_NS = 200000, /* a handler that took longer may have waited for the CPU */
     /* Work that has kept our signal blocked for longer is reported as unsampled. */
     MAX_HELD_BACK_INTERVALS = 4
 };
@@ -57,7 +58,10 @@ static void emit(const struct hit *hit, struct raw_stack stack, int64_t weight_n
 
 static void count_time(const struct hit *hit)
 {
-    capture_add(&hit->capture->handler_ns, now_ns() - hit->origin.time_ns);
+    int64_t spent_ns = now_ns() - hit->origin.time_ns;
+    if (spent_ns > PREEMPTED_NS)
+        spent_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - hit->cpu_ns;
+    capture_add(&hit->capture->handler_ns, spent_ns);
     capture_add(&hit->capture->handler_calls, 1);
 }
 

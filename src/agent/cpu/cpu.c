@@ -38,7 +38,9 @@ static struct cpu_thread *follow(struct app_thread *app_thread, int64_t first_cp
     thread->tid = app_thread->tid;
     thread->tuning = tuning;
     thread->polled = (struct activity){.time_ns = now_ns(), .cpu_ns = cpu_ns};
-    thread->first_cpu_ns = clock->accounted_ns = clock->cpu_at_hit_ns = first_cpu_ns;
+    thread->first_cpu_ns = first_cpu_ns;
+    clock->accounted_ns = first_cpu_ns;
+    clock->cpu_at_hit_ns = first_cpu_ns;
     clock->cpu_at_signal_ns = cpu_ns;
     clock->time_at_signal_ns = thread->active_ns = thread->polled.time_ns;
     return app_thread->cpu = thread;

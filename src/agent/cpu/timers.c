@@ -45,7 +45,10 @@ struct thread_clock *timers_new_clock(uint32_t tid)
             continue;
         first_free = index + 1;
         clock->tick_timer = clock->wall_timers[0] = clock->wall_timers[1] = NO_TIMER;
-        clock->hits = clock->misses = clock->sleeps = clock->disturbed_waits = 0;
+        clock->hits = 0;
+        clock->misses = 0;
+        clock->sleeps = 0;
+        clock->disturbed_waits = 0;
         clock->random = (uint64_t)now_ns() * tid;
         return clock;
     }

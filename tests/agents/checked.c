@@ -1,0 +1,157 @@
+/* The agent with its walker under examination. CHECKED_MODE in the environment picks how:
+ *   compare   walks each signal both ways, and prints at exit how often the stacks agreed
+ *   faults    spoils registers before a walk, and the frames after it
+ *   unknown   hides the JVM's layout */
+#include "agent/resolve/resolve.h"
+#include "base/random.h"
+#include "base/time.h"
+#include "sigsafe/jvm_layout.h"
+#include "sigsafe/raw_frame.h"
+#include "sigsafe/walk.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SEPARATOR UINT64_MAX
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
+__typeof__(walk_interrupted) __real_walk_interrupted, __wrap_walk_interrupted;
+__typeof__(resolve_stack) __real_resolve_stack, __wrap_resolve_stack;
+bool __real_layout_learn_structures(void), __wrap_layout_learn_structures(void);
+void __real_method_ids_enable(JNIEnv *env, bool enabled);
+void __wrap_method_ids_enable(JNIEnv *env, bool enabled);
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+static bool compares, injects_faults, hides_layout;
+static unsigned compared, agreed;
+
+__attribute__((constructor)) static void read_mode(void)
+{
+    const char *mode = getenv("CHECKED_MODE");
+    compares = mode && strcmp(mode, "compare") == 0;
+    injects_faults = mode && strcmp(mode, "faults") == 0;
+    hides_layout = mode && strcmp(mode, "unknown") == 0;
+}
+
+__attribute__((destructor)) static void print_tally(void)
+{
+    if (compares)
+        fprintf(stderr, "compared %u agreed %u\n", compared, agreed);
+}
+
+bool __wrap_layout_learn_structures(void)
+{
+    return !hides_layout && __real_layout_learn_structures();
+}
+
+void __wrap_method_ids_enable(JNIEnv *env, bool enabled)
+{
+    __real_method_ids_enable(env, enabled || compares);
+}
+
+static greg_t spoil(uint64_t *seed, greg_t value, greg_t sp)
+{
+    switch (random_below(seed, 6)) {
+    case 0:
+        return (greg_t)random_next(seed);
+    case 1:
+        return (greg_t)(jvm_layout.code_low + random_below(seed, jvm_layout.code_size));
+    case 2:
+        return sp + 8 * (greg_t)random_below(seed, 400) - 800;
+    case 3:
+        return value ^ (greg_t)(UINT64_C(1) << random_below(seed, 24));
+    default:
+        return value;
+    }
+}
+
+static struct raw_stack walk_spoilt(const ucontext_t *context, uint64_t *words, uint32_t depth)
+{
+    static const int others[] = {REG_RBP, REG_RAX, REG_RBX, REG_R13};
+    uint64_t seed = (uint64_t)now_ns();
+    struct raw_stack stack = {0};
+    for (int round = 0; round < 4; round++) {
+        ucontext_t spoilt = {.uc_mcontext = context->uc_mcontext};
+        greg_t *saved = spoilt.uc_mcontext.gregs, sp = saved[REG_RSP];
+        for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+            saved[others[i]] = spoil(&seed, saved[others[i]], sp);
+        /* The kernel vouches for two things: that sp is in a stack, and that pc was running. */
+        saved[REG_RSP] += 8 * (greg_t)random_below(&seed, 12);
+        uintptr_t pc = (uintptr_t)spoil(&seed, saved[REG_RIP], sp);
+        if (in_code_cache(pc))
+            saved[REG_RIP] = (greg_t)pc;
+        stack = __real_walk_interrupted(&spoilt, words, depth);
+    }
+    if (stack.count)
+        words[random_below(&seed, stack.count)] ^= UINT64_C(1) << random_below(&seed, 64);
+    return stack;
+}
+
+struct raw_stack __wrap_walk_interrupted(const ucontext_t *context, uint64_t *words, uint32_t depth)
+{
+    if (injects_faults)
+        return walk_spoilt(context, words, depth);
+    struct raw_stack own = __real_walk_interrupted(context, words, depth);
+    if (compares && own_java_thread()) {
+        words[own.count++] = SEPARATOR;
+        own.count += walk_interrupted_agct((ucontext_t *)context, words + own.count, depth).count;
+    }
+    return own;
+}
+
+/* The stack's Java frames; none if it has a marker anywhere. */
+static uint32_t java_frames(struct catalog *catalog, struct stack stack, struct frame *frames)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        struct frame frame = *catalog_frame(catalog, stack.frames[i]);
+        if (frame.kind == FRAME_MARKER)
+            return 0;
+        /* AsyncGetCallTrace says 0 where there is no index. */
+        if (*catalog_method(catalog, frame.method)->holder)
+            frames[count++] =
+                (struct frame){.method = frame.method, .bci = frame.bci < 0 ? 0 : frame.bci};
+    }
+    return count;
+}
+
+static void print_top(struct catalog *catalog, const char *who, const struct frame *frames,
+                      uint32_t count)
+{
+    fprintf(stderr, "%s, %u frames:", who, count);
+    for (uint32_t i = count; i-- > 0 && count - i <= 4;)
+        fprintf(stderr, " %s@%d", catalog_method(catalog, frames[i].method)->name, frames[i].bci);
+    fputc('\n', stderr);
+}
+
+struct stack __wrap_resolve_stack(struct catalog *catalog, struct raw_stack raw, uint32_t lane,
+                                  uint32_t gc_count, uint32_t depth)
+{
+    static struct frame own[STACK_MAX_DEPTH], reference[STACK_MAX_DEPTH];
+    uint32_t split = 0;
+    while (split < raw.count && raw.words[split] != SEPARATOR)
+        split++;
+    if (split < raw.count) {
+        struct raw_stack rest = {raw.words + split + 1, raw.count - split - 1};
+        uint32_t expected = java_frames(
+            catalog, __real_resolve_stack(catalog, rest, lane + 1, gc_count, depth), reference);
+        /* AsyncGetCallTrace knows only the interpreter's saved position, which lags. */
+        bool is_live = raw_tag_of(*raw.words) == RAW_LIVE_BCP;
+        struct raw_stack saved = {raw.words + is_live, split - is_live};
+        uint32_t count =
+            java_frames(catalog, __real_resolve_stack(catalog, saved, lane, gc_count, depth), own);
+        /* It stops silently at a frame that it doubts; then it has not finished. */
+        if (count && expected && (expected >= count || own->method == reference->method)) {
+            bool same = count == expected && memcmp(own, reference, count * sizeof *own) == 0;
+            compared++;
+            agreed += same;
+            if (!same) {
+                print_top(catalog, "own", own, count);
+                print_top(catalog, "reference", reference, expected);
+            }
+        }
+    }
+    return __real_resolve_stack(catalog, (struct raw_stack){raw.words, split}, lane, gc_count,
+                                depth);
+}
