@@ -5,6 +5,7 @@
 
 #define FORMATS(FORMAT)                                                                            \
     FORMAT(collapsed)                                                                              \
+    FORMAT(jfr)                                                                                    \
     FORMAT(jsonl)
 
 #define DECLARE(name) extern const struct format format_##name;

@@ -4,6 +4,10 @@ liboutput_a_SOURCES = \
 	src/output/format.h \
 	src/output/formats.c \
 	src/output/info.c src/output/info.h \
+	src/output/jfr.c src/output/jfr_bytes.h \
+	src/output/jfr_file.c src/output/jfr_file.h \
+	src/output/jfr_metadata.c src/output/jfr_metadata.h \
+	src/output/jfr_pools.c src/output/jfr_pools.h \
 	src/output/jsonl.c src/output/jsonl.h \
 	src/output/names.c src/output/names.h \
 	src/output/report.c src/output/report.h \

@@ -3,6 +3,8 @@
 
 #include "schema/catalog.h"
 
+#include <string.h>
+
 #define JFR_MAGIC "FLR"
 /* async-profiler gives code that is not Java's a descriptor that no Java method can have. */
 #define JFR_NATIVE_DESCRIPTOR "()L;"
@@ -33,15 +35,51 @@ struct jfr_header {
     uint8_t unfinished, unused[2], flags;
 } __attribute__((packed));
 
-/* Where kinds share a description, the first is the one that the description is read as. */
-static inline const char *jfr_frame_type(enum frame_kind kind)
+/* async-profiler's converter knows frame types by these keys; other readers, by description. */
+enum jfr_frame_type {
+    JFR_INTERPRETED,
+    JFR_COMPILED,
+    JFR_INLINED,
+    JFR_NATIVE,
+    JFR_CPP,
+    JFR_KERNEL,
+    JFR_C1_COMPILED,
+    JFR_FRAME_TYPE_COUNT
+};
+
+struct jfr_frame_meaning {
+    const char *description;
+    enum frame_kind kind;
+};
+
+static inline struct jfr_frame_meaning jfr_frame_type(enum jfr_frame_type type)
 {
-    static const char *const descriptions[FRAME_KIND_COUNT] = {
-        [FRAME_JAVA] = "Java",       [FRAME_INTERPRETED] = "Interpreted",
-        [FRAME_C1] = "C1 compiled",  [FRAME_C2] = "JIT compiled",
-        [FRAME_INLINED] = "Inlined", [FRAME_JNI] = "Native",
-        [FRAME_STUB] = "Native",     [FRAME_JVM] = "C++",
-        [FRAME_NATIVE] = "Native",   [FRAME_KERNEL] = "Kernel",
-        [FRAME_MARKER] = "Native"};
-    return descriptions[kind];
+    static const struct jfr_frame_meaning meanings[JFR_FRAME_TYPE_COUNT] = {
+        [JFR_INTERPRETED] = {"Interpreted", FRAME_INTERPRETED},
+        [JFR_COMPILED] = {"JIT compiled", FRAME_C2},
+        [JFR_INLINED] = {"Inlined", FRAME_INLINED},
+        [JFR_NATIVE] = {"Native", FRAME_JNI},
+        [JFR_CPP] = {"C++", FRAME_JVM},
+        [JFR_KERNEL] = {"Kernel", FRAME_KERNEL},
+        [JFR_C1_COMPILED] = {"C1 compiled", FRAME_C1}};
+    return meanings[type];
+}
+
+static inline enum jfr_frame_type jfr_frame_type_of(enum frame_kind kind)
+{
+    for (enum jfr_frame_type type = 0; type < JFR_FRAME_TYPE_COUNT; type++)
+        if (jfr_frame_type(type).kind == kind)
+            return type;
+    return kind == FRAME_JAVA ? JFR_COMPILED : JFR_NATIVE;
+}
+
+/* True for the classes that a thread parks on to wait for a lock, and not for work. */
+static inline bool jfr_is_concurrent_lock(const char *class)
+{
+    static const char *const locks[] = {".ReentrantLock", ".ReentrantReadWriteLock", ".StampedLock",
+                                        ".Semaphore"};
+    for (size_t i = 0; i < COUNT_OF(locks); i++)
+        if (strstr(class, locks[i]))
+            return true;
+    return false;
 }

@@ -107,9 +107,9 @@ static uint32_t method_of(struct jfr_chunk *chunk, const struct jfr_record *fram
 static enum frame_kind kind_of(const struct method *method, const char *description)
 {
     enum frame_kind described = FRAME_JAVA;
-    for (enum frame_kind kind = FRAME_KIND_COUNT; kind--;)
-        if (strcmp(description, jfr_frame_type(kind)) == 0)
-            described = kind;
+    for (enum jfr_frame_type type = 0; type < JFR_FRAME_TYPE_COUNT; type++)
+        if (strcmp(description, jfr_frame_type(type).description) == 0)
+            described = jfr_frame_type(type).kind;
     if (*method->holder)
         return described <= FRAME_JNI ? described : FRAME_JAVA;
     if (described == FRAME_KERNEL)

@@ -2,6 +2,7 @@
 
 #include "base/time.h"
 #include "schema/event_types.h"
+#include "schema/jfr_layout.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -79,8 +80,9 @@ static uint64_t duration_ns(const struct import *import, uint64_t ticks)
 static int64_t time_ns(const struct import *import, uint64_t ticks)
 {
     uint64_t start_ticks = import->clock.start_ticks, start_ns = (uint64_t)import->clock.start_ns;
-    return (int64_t)(ticks >= start_ticks ? start_ns + duration_ns(import, ticks - start_ticks)
-                                          : start_ns - duration_ns(import, start_ticks - ticks));
+    return (int64_t)((int64_t)(ticks - start_ticks) >= 0
+                         ? start_ns + duration_ns(import, ticks - start_ticks)
+                         : start_ns - duration_ns(import, start_ticks - ticks));
 }
 
 static void emit_header(struct import *import, enum event_id id, const union value *values)
@@ -230,13 +232,8 @@ static void monitor_enter(struct import *import, const struct jfr_record *record
 /* Parking on a condition, a queue or a future is waiting for work, not for a lock. */
 static void park(struct import *import, const struct jfr_record *record)
 {
-    static const char *const locks[] = {".ReentrantLock", ".ReentrantReadWriteLock", ".StampedLock",
-                                        ".Semaphore"};
     union value class = class_value(import, record, JFR_parkedClass);
-    bool is_lock = false;
-    for (size_t i = 0; i < COUNT_OF(locks); i++)
-        is_lock = is_lock || strstr(class.text, locks[i]);
-    if (is_lock)
+    if (jfr_is_concurrent_lock(class.text))
         emit_lock(import, record, class);
 }
 
