@@ -25,6 +25,7 @@ include src/sigsafe/local.mk
 include src/agent/engine.mk
 include src/model/local.mk
 include src/output/local.mk
+include src/output/page/local.mk
 include tools/sampler/local.mk
 include src/protocol/local.mk
 include src/agent/local.mk

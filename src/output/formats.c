@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #define FORMATS(FORMAT)                                                                            \
+    FORMAT(html)                                                                                   \
     FORMAT(collapsed)                                                                              \
     FORMAT(jfr)                                                                                    \
     FORMAT(jsonl)

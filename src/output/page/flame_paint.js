@@ -1,0 +1,123 @@
+/** @file Paints the rows of a flame graph that are in view. */
+
+import { freshContext, themeValue } from './dom.js';
+import { ROW_HEIGHT } from './flame_layout.js';
+import { changeColour, kindColour } from './kinds.js';
+import { hashText, splitName } from './names.js';
+/** @import { Box } from './boxes.js' */
+/** @import { Cell } from './flame_layout.js' */
+/** @import { Subject } from './subject.js' */
+
+const LABEL_PADDING = 3;
+const NARROWEST_LABEL = 26;
+
+/**
+ * @typedef {object} Scene what a flame graph shows
+ * @property {Subject} subject
+ * @property {Box} focus
+ * @property {Uint8Array|null} matches by method, during a search
+ * @property {number} chosenMethod
+ * @property {boolean} dark
+ */
+
+/**
+ * The text, shortened if need be; '' if next to nothing of it fits.
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {number} room
+ */
+function fitText(context, text, room) {
+    const width = context.measureText(text).width;
+    if (width <= room) return text;
+    const letters = [...text];
+    for (let count = Math.floor((letters.length * room) / width); count >= 3; count--) {
+        const shortened = `${letters.slice(0, count).join('')}…`;
+        if (context.measureText(shortened).width <= room) return shortened;
+    }
+    return '';
+}
+
+/**
+ * The method first, then as much of its class and package as fits.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Cell} cell
+ * @param {number} y
+ * @param {string} caption of the root
+ */
+function paintLabel(context, { box, x, width }, y, caption) {
+    const { own, holder, qualifiedHolder } = splitName(box.parent ? box.name : caption, box.kind);
+    const middle = y + ROW_HEIGHT / 2;
+    const room = width - 2 * LABEL_PADDING;
+    context.fillText(fitText(context, own, room), x + LABEL_PADDING, middle);
+    const used = context.measureText(own).width + 2 * LABEL_PADDING;
+    if (!holder || room - used < NARROWEST_LABEL) return;
+    const fits = context.measureText(qualifiedHolder).width <= room - used;
+    context.globalAlpha *= 0.66;
+    context.fillText(
+        fits ? qualifiedHolder : fitText(context, holder, room - used),
+        x + LABEL_PADDING + used,
+        middle,
+    );
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function boxColour(box, { subject, dark }) {
+    if (subject.comparison) return changeColour(subject.comparison.strengthOf(box), dark);
+    return kindColour(box.kind, (hashText(box.name) % 9) / 4 - 1, dark);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Cell} cell
+ * @param {number} y
+ * @param {Scene} scene
+ * @param {Record<string, string>} colours
+ */
+function paintCell(context, cell, y, scene, colours) {
+    const { box, isRest } = cell;
+    const isMatch = !isRest && scene.matches?.[box.method] === 1;
+    const isFaded = box.parent && (scene.matches ? !isMatch : box.depth < scene.focus.depth);
+    const left = Math.round(cell.x * devicePixelRatio) / devicePixelRatio;
+    const right = Math.round((cell.x + cell.width) * devicePixelRatio) / devicePixelRatio;
+    const width = right - left - (cell.width >= 3 ? 1 / devicePixelRatio : 0);
+    context.globalAlpha = isFaded && !isRest ? 0.42 : 1;
+    context.fillStyle = isRest ? colours.rest : isMatch ? colours.match : boxColour(box, scene);
+    context.fillRect(left, y, width, ROW_HEIGHT - 1);
+    if (isRest) return;
+    context.globalAlpha = 1;
+    if (box.parent && box.method === scene.chosenMethod) {
+        context.fillStyle = colours.ink;
+        context.fillRect(left, y + ROW_HEIGHT - 2.5, width, 1.5);
+    }
+    if (cell.width < NARROWEST_LABEL) return;
+    context.globalAlpha = isFaded ? 0.72 : 1;
+    context.fillStyle = colours.ink;
+    paintLabel(context, cell, y, scene.subject.caption);
+}
+
+/**
+ * The root stays at the top, over whatever has scrolled beneath it.
+ * @param {HTMLCanvasElement} canvas
+ * @param {HTMLElement} viewport
+ * @param {Cell[][]} rows
+ * @param {Scene} scene
+ */
+export function paintFlame(canvas, viewport, rows, scene) {
+    const { clientWidth, clientHeight } = viewport;
+    const scrollTop = Math.round(viewport.scrollTop);
+    const context = freshContext(canvas, clientWidth, clientHeight);
+    const colours = Object.fromEntries(
+        ['ink', 'match', 'rest'].map((key) => [key, themeValue(key)]),
+    );
+    context.font = `12px ${themeValue('font')}`;
+    const first = Math.floor(scrollTop / ROW_HEIGHT) + 1;
+    const last = Math.min(rows.length - 1, Math.floor((scrollTop + clientHeight) / ROW_HEIGHT));
+    for (let depth = first; depth <= last; depth++)
+        for (const cell of rows[depth])
+            paintCell(context, cell, depth * ROW_HEIGHT - scrollTop, scene, colours);
+    context.clearRect(0, 0, clientWidth, ROW_HEIGHT);
+    paintCell(context, rows[0][0], 0, scene, colours);
+}

@@ -1,0 +1,168 @@
+/** @file The samples taken during slow calls, set against those of the method's other calls. */
+
+import { formatCounted } from './format.js';
+import { changeStrength } from './kinds.js';
+import { keepWhere, shareInRange } from './selection.js';
+import { subjectOfSamples } from './subject.js';
+import { stacksThrough, sumByKey, weigh } from './tree.js';
+/** @import { KeptCall, Profile } from './profile.js' */
+/** @import { Change, Choice, Comparison, Subject } from './subject.js' */
+/** @import { Weights } from './tree.js' */
+
+/** Standard deviations. Many boxes are tested at once, so chance must be given a wide berth. */
+const NOISE_DEVIATIONS = 4;
+
+/**
+ * @param {Profile} profile
+ * @param {KeptCall[]} calls
+ * @returns {(number[][]|undefined)[]} by thread, the times it spent in the calls, in order
+ */
+function rangesByThread({ threadKeys }, calls) {
+    /** @type {Map<string, number[][]>} */
+    const byKey = new Map();
+    for (const { thread, start, duration } of calls.toSorted((a, b) => a.start - b.start)) {
+        const ranges = byKey.get(threadKeys[thread]) ?? [];
+        const last = ranges.at(-1);
+        if (last && start <= last[1]) last[1] = Math.max(last[1], start + duration);
+        else ranges.push([start, start + duration]);
+        byKey.set(threadKeys[thread], ranges);
+    }
+    return threadKeys.map((key) => byKey.get(key));
+}
+
+/**
+ * @param {number[][]} ranges
+ * @param {number} time
+ */
+function firstEndingAfter(ranges, time) {
+    let [low, high] = [0, ranges.length];
+    while (low < high) {
+        const middle = (low + high) >> 1;
+        if (ranges[middle][1] > time) high = middle;
+        else low = middle + 1;
+    }
+    return low;
+}
+
+/**
+ * Splits the samples whose stacks hold the calls' method into those during the calls and the rest.
+ * @param {Profile} profile
+ * @param {Choice} choice
+ * @param {string} method
+ * @param {KeptCall[]} calls
+ */
+function splitSamples(profile, { event, tree, nodes, inRange }, method, calls) {
+    const isMethod = (/** @type {string} */ name) => name.replace(/:\d+$/, '') === method;
+    const through = stacksThrough(
+        tree,
+        Uint8Array.from(tree.frames.names, (name) => Number(isMethod(name))),
+    );
+    const others = keepWhere(nodes, inRange, through);
+    const during = new Float64Array(others.length);
+    const byThread = rangesByThread(profile, calls);
+    const { thread, time } = event.samples;
+    for (let i = 0; i < others.length; i++) {
+        const ranges = byThread[thread[i]];
+        if (!ranges || others[i] === 0) continue;
+        let share = 0;
+        for (let at = firstEndingAfter(ranges, time[i]); at < ranges.length; at++) {
+            const part = shareInRange(event, i, ranges[at][0], ranges[at][1]);
+            if (part === 0) break;
+            share += part;
+        }
+        during[i] = others[i] * Math.min(1, share);
+        others[i] -= during[i];
+    }
+    return { during, others };
+}
+
+/**
+ * How many samples of equal weight would be as noisy as these.
+ * @param {Float64Array} weights
+ * @param {number} period
+ */
+function effectiveCount(weights, period) {
+    let [sum, squares] = [0, 0];
+    for (const weight of weights) {
+        sum += weight;
+        squares += weight * Math.min(weight, period || weight);
+    }
+    return sum > 0 ? (sum * sum) / squares : 0;
+}
+
+/**
+ * @param {Weights} normal
+ * @param {Weights} slow with the same total
+ * @param {number[]} counts of samples behind each
+ * @returns {Comparison}
+ */
+function compareShares(normal, slow, [normalCount, slowCount]) {
+    const whole = slow.total[0];
+    /** @type {(before: number, after: number) => Change} */
+    const judge = (before, after) => {
+        const pooled =
+            (before * normalCount + after * slowCount) / (normalCount + slowCount) / whole;
+        const deviation = Math.sqrt(
+            Math.max(0, pooled * (1 - pooled)) * (1 / normalCount + 1 / slowCount),
+        );
+        const isReal = Math.abs(after - before) / whole > NOISE_DEVIATIONS * deviation + 1e-6;
+        return { before, after, strength: isReal ? changeStrength(after - before, whole) : 0 };
+    };
+    const { method, frames } = slow.tree;
+    const [before, after] = [normal, slow].map((side) =>
+        sumByKey(side, method, frames.names.length),
+    );
+    return {
+        captions: ['Normal', 'Slow'],
+        legend: ['Smaller share in slow calls', 'Larger share in slow calls'],
+        note: 'Widths are those of the slow calls.',
+        before: normal,
+        after: slow,
+        whole,
+        strengthOf: (box) => judge(box.weightIn(normal), box.weight).strength,
+        changes: frames.names.flatMap((_, id) =>
+            before.total[id] + after.total[id] > 0
+                ? [
+                      {
+                          method: id,
+                          self: judge(before.self[id], after.self[id]),
+                          total: judge(before.total[id], after.total[id]),
+                      },
+                  ]
+                : [],
+        ),
+    };
+}
+
+/**
+ * Without samples of normal calls there is nothing to compare, and the slow ones stand alone.
+ * @param {Profile} profile
+ * @param {Choice} choice
+ * @param {string} method
+ * @param {KeptCall[]} calls its slow ones
+ * @returns {Subject}
+ */
+export function compareSlowCalls(profile, choice, method, calls) {
+    const { during, others } = splitSamples(profile, choice, method, calls);
+    const name = `${choice.event.label} during ${formatCounted(calls.length, 'slow call')}`;
+    const subject = subjectOfSamples(choice, during, name);
+    const counts = [others, during].map((weights) => effectiveCount(weights, choice.event.period));
+    if (counts.includes(0)) return subject;
+    const scale = subject.weights.total[0] / others.reduce((sum, weight) => sum + weight, 0);
+    const normal = weigh(
+        choice.tree,
+        choice.nodes,
+        others.map((weight) => weight * scale),
+    );
+    return { ...subject, comparison: compareShares(normal, subject.weights, counts) };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Choice} choice
+ * @param {KeptCall} call
+ */
+export function samplesOfCall(profile, choice, call) {
+    const { during } = splitSamples(profile, choice, call.method, [call]);
+    return subjectOfSamples(choice, during, `${choice.event.label} during one call`);
+}
