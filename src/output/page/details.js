@@ -108,7 +108,7 @@ export function showDetails({ weights, unit, comparison }, chosen) {
             'div',
             'entry',
             share(weight),
-            element('span', 'name', `${files[chosen] || 'line'}:${key}`),
+            element('span', 'name', files[chosen] ? `${files[chosen]}:${key}` : `line ${key}`),
         );
     const figure = (/** @type {number} */ weight) =>
         `${formatWeight(weight, unit)} (${formatShare(weight, weights.total[0])})`;

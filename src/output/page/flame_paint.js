@@ -2,11 +2,13 @@
 
 import { freshContext, themeValue } from './dom.js';
 import { ROW_HEIGHT } from './flame_layout.js';
+import { formatShare, formatWeight } from './format.js';
 import { changeColour, kindColour } from './kinds.js';
 import { hashText, splitName } from './names.js';
 /** @import { Box } from './boxes.js' */
 /** @import { Cell } from './flame_layout.js' */
 /** @import { Subject } from './subject.js' */
+/** @import { Weights } from './tree.js' */
 
 const LABEL_PADDING = 3;
 const NARROWEST_LABEL = 26;
@@ -16,6 +18,7 @@ const NARROWEST_LABEL = 26;
  * @property {Subject} subject
  * @property {Box} focus
  * @property {Uint8Array|null} matches by method, during a search
+ * @property {Weights|null} matched the stacks that hold a match
  * @property {number} chosenMethod
  * @property {boolean} dark
  */
@@ -42,10 +45,10 @@ function fitText(context, text, room) {
  * @param {CanvasRenderingContext2D} context
  * @param {Cell} cell
  * @param {number} y
- * @param {string} caption of the root
+ * @param {string} name
  */
-function paintLabel(context, { box, x, width }, y, caption) {
-    const { own, holder, qualifiedHolder } = splitName(box.parent ? box.name : caption, box.kind);
+function paintLabel(context, { box, x, width }, y, name) {
+    const { own, holder, qualifiedHolder } = splitName(name, box.kind);
     const middle = y + ROW_HEIGHT / 2;
     const room = width - 2 * LABEL_PADDING;
     context.fillText(fitText(context, own, room), x + LABEL_PADDING, middle);
@@ -63,10 +66,19 @@ function paintLabel(context, { box, x, width }, y, caption) {
 /**
  * @param {Box} box
  * @param {Scene} scene
+ * @param {Record<string, string>} colours
  */
-function boxColour(box, { subject, dark }) {
-    if (subject.comparison) return changeColour(subject.comparison.strengthOf(box), dark);
-    return kindColour(box.kind, (hashText(box.name) % 9) / 4 - 1, dark);
+function lookOf(box, { subject: { comparison }, focus, matches, chosenMethod, dark }, colours) {
+    const isFrame = box.parent !== null;
+    if (isFrame && box.method === chosenMethod && !comparison)
+        return { fill: colours.accent, ink: colours.paper, isFaded: false };
+    if (isFrame && matches?.[box.method] && !comparison)
+        return { fill: colours.match, ink: colours.ink, isFaded: false };
+    const fill = comparison
+        ? changeColour(comparison.strengthOf(box), dark)
+        : kindColour(box.kind, (hashText(box.name) % 9) / 4 - 1, dark);
+    const isFaded = isFrame && (matches ? !matches[box.method] : box.depth < focus.depth);
+    return { fill, ink: colours.ink, isFaded };
 }
 
 /**
@@ -78,24 +90,39 @@ function boxColour(box, { subject, dark }) {
  */
 function paintCell(context, cell, y, scene, colours) {
     const { box, isRest } = cell;
-    const isMatch = !isRest && scene.matches?.[box.method] === 1;
-    const isFaded = box.parent && (scene.matches ? !isMatch : box.depth < scene.focus.depth);
     const left = Math.round(cell.x * devicePixelRatio) / devicePixelRatio;
     const right = Math.round((cell.x + cell.width) * devicePixelRatio) / devicePixelRatio;
     const width = right - left - (cell.width >= 3 ? 1 / devicePixelRatio : 0);
-    context.globalAlpha = isFaded && !isRest ? 0.42 : 1;
-    context.fillStyle = isRest ? colours.rest : isMatch ? colours.match : boxColour(box, scene);
+    const { fill, ink, isFaded } = isRest
+        ? { fill: colours.rest, ink: '', isFaded: false }
+        : lookOf(box, scene, colours);
+    context.globalAlpha = isFaded ? 0.42 : 1;
+    context.fillStyle = fill;
     context.fillRect(left, y, width, ROW_HEIGHT - 1);
     if (isRest) return;
     context.globalAlpha = 1;
-    if (box.parent && box.method === scene.chosenMethod) {
-        context.fillStyle = colours.ink;
-        context.fillRect(left, y + ROW_HEIGHT - 2.5, width, 1.5);
+    if (isFaded && scene.matched) {
+        // Shows the way to matches that lie out of view, or are too narrow to draw.
+        context.fillStyle = colours['match-strong'];
+        context.fillRect(
+            left,
+            y + ROW_HEIGHT - 3,
+            (width * box.weightIn(scene.matched)) / box.weight,
+            2,
+        );
     }
     if (cell.width < NARROWEST_LABEL) return;
     context.globalAlpha = isFaded ? 0.72 : 1;
-    context.fillStyle = colours.ink;
-    paintLabel(context, cell, y, scene.subject.caption);
+    context.fillStyle = ink;
+    paintLabel(context, cell, y, box.parent ? box.name : rootCaption(scene));
+}
+
+/** @param {Scene} scene */
+function rootCaption({ subject: { caption, comparison, weights, unit }, focus }) {
+    if (!focus.parent) return caption;
+    const zoomed = `${caption}   ›   zoomed to depth ${focus.depth}`;
+    if (comparison) return zoomed;
+    return `${zoomed} · ${formatWeight(focus.weight, unit)} · ${formatShare(focus.weight, weights.total[0])}`;
 }
 
 /**
@@ -110,7 +137,10 @@ export function paintFlame(canvas, viewport, rows, scene) {
     const scrollTop = Math.round(viewport.scrollTop);
     const context = freshContext(canvas, clientWidth, clientHeight);
     const colours = Object.fromEntries(
-        ['ink', 'match', 'rest'].map((key) => [key, themeValue(key)]),
+        ['ink', 'paper', 'accent', 'match', 'match-strong', 'rest'].map((key) => [
+            key,
+            themeValue(key),
+        ]),
     );
     context.font = `12px ${themeValue('font')}`;
     const first = Math.floor(scrollTop / ROW_HEIGHT) + 1;

@@ -33,7 +33,7 @@ export const KIND_CLASS = 12;
 export function kindColour(kind, shade, dark) {
     const { hue, saturation, pale } = KINDS[kind];
     return dark
-        ? `hsl(${hue + 4 * shade} ${saturation * 29}% ${29 + pale / 2 + 2.5 * shade}%)`
+        ? `hsl(${hue + 4 * shade} ${saturation * 36}% ${31 + pale * 0.8 + 2.5 * shade}%)`
         : `hsl(${hue + 4 * shade} ${saturation * 45}% ${75 + pale + 3 * shade}%)`;
 }
 

@@ -59,7 +59,7 @@ function weightColumn({ weights, unit }, rows, key, title, isWide) {
         if (isWide) made.prepend(element('span', 'amount', made.title));
         return made;
     };
-    return { key, title, width: isWide ? '150px' : '64px', cell, value: (row) => row[key] };
+    return { key, title, width: isWide ? '136px' : '64px', cell, value: (row) => row[key] };
 }
 
 /**

@@ -11,47 +11,33 @@ import { listChanges, listMethods, weighMethods } from './methods.js';
 import { matchNames } from './names.js';
 import { state } from './state.js';
 import { Table } from './table.js';
-import { stacksThrough } from './tree.js';
+import { stacksThrough, weighPart } from './tree.js';
 /** @import { Profile } from './profile.js' */
 /** @import { Subject } from './subject.js' */
 /** @import { Weights } from './tree.js' */
 
 /**
- * @param {Weights} weights
- * @param {Uint8Array} nodes which to count
- */
-function weightOfNodes({ self }, nodes) {
-    let sum = 0;
-    for (let node = 0; node < nodes.length; node++) if (nodes[node]) sum += self[node];
-    return sum;
-}
-
-/**
  * @param {Subject} subject
- * @param {Uint8Array|null} matches by method
- * @param {Uint8Array|null} matchedNodes
+ * @param {Uint8Array} matches by method
  */
-function showMatchedShare({ weights, unit, comparison }, matches, matchedNodes) {
-    const output = byId('matched');
-    if (!matches || !matchedNodes) {
-        output.replaceChildren();
-        return;
-    }
-    const present = new Set();
-    for (let node = 1; node < matchedNodes.length; node++)
-        if (matches[weights.tree.method[node]] && weights.total[node] > 0)
-            present.add(weights.tree.method[node]);
-    const weight = weightOfNodes(weights, matchedNodes);
+function findMatches({ weights, unit, comparison }, matches) {
+    const { tree, total } = weights;
+    const nodes = stacksThrough(tree, matches);
+    const matched = weighPart(weights, nodes);
+    const present = new Uint8Array(matches.length);
+    for (let node = 1; node < nodes.length; node++)
+        if (nodes[node] && total[node] > 0) present[tree.method[node]] = matches[tree.method[node]];
+    const methods = formatCounted(
+        present.reduce((count, one) => count + one, 0),
+        'method',
+    );
     const share = comparison
         ? [comparison.before, comparison.after]
-              .map((side) => formatShare(weightOfNodes(side, matchedNodes), comparison.whole))
+              .map((side) => formatShare(weighPart(side, nodes).total[0], comparison.whole))
               .join(' → ')
-        : formatShare(weight, weights.total[0]);
-    const amount = comparison ? '' : ` · ${formatWeight(weight, unit)}`;
-    output.replaceChildren(
-        element('b', '', share),
-        ` matched${amount} · ${formatCounted(present.size, 'method')}`,
-    );
+        : formatShare(matched.total[0], total[0]);
+    const amount = comparison ? '' : ` · ${formatWeight(matched.total[0], unit)}`;
+    return { nodes, matched, summary: [element('b', '', share), ` matched${amount} · ${methods}`] };
 }
 
 export class SubjectView {
@@ -64,13 +50,12 @@ export class SubjectView {
                 new Box(weights, reversed, null, 0),
         );
         this.matchesOf = memo(matchNames);
-        this.matchedNodesOf = memo(stacksThrough);
+        this.findMatches = memo(findMatches);
         this.methodRowsOf = memo(weighMethods);
         this.methodListOf = memo(listMethods);
         this.changeListOf = memo(listChanges);
         this.showDetails = memo(showDetails);
         this.showLegend = memo(showLegend);
-        this.showMatchedShare = memo(showMatchedShare);
     }
 
     /**
@@ -83,7 +68,7 @@ export class SubjectView {
         const { weights } = subject;
         const { names } = weights.tree.frames;
         const matches = state.search ? this.matchesOf(names, state.search) : null;
-        const matchedNodes = matches && this.matchedNodesOf(weights.tree, matches);
+        const found = matches && this.findMatches(subject, matches);
         const chosenMethod = names.indexOf(state.method);
         const focus = this.rootOf(weights, Boolean(state.reverse) && !profile.diff).follow(
             state.zoom,
@@ -91,13 +76,20 @@ export class SubjectView {
         byId('unzoom').hidden = !focus.parent;
         byId('flame-empty').hidden = weights.total[0] > 0;
         this.showLegend(profile, subject, dark);
-        this.showMatchedShare(subject, matches, matchedNodes);
+        byId('matched').replaceChildren(...(found?.summary ?? []));
         if (state.view !== 'flame') {
             this.showDetails(subject, chosenMethod);
             this.showTable(subject, matches);
         }
-        this.flame.show({ subject, focus, matches, chosenMethod, dark });
-        return matchedNodes;
+        this.flame.show({
+            subject,
+            focus,
+            matches,
+            matched: found?.matched ?? null,
+            chosenMethod,
+            dark,
+        });
+        return found?.nodes ?? null;
     }
 
     /**

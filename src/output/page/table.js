@@ -60,7 +60,7 @@ export function validOrder(columns, wanted, usual) {
  * @param {number} share from 0 to 1
  */
 export function barCell(text, share) {
-    const cell = element('span', 'bar', text);
+    const cell = element('span', 'bar', element('span', '', text));
     cell.style.setProperty('--share', `${Math.min(100, 100 * share)}%`);
     return cell;
 }

@@ -66,9 +66,28 @@ export function buildTree(frames, parents, nodeFrames) {
  * @returns {Weights}
  */
 export function weigh(tree, nodes, weights) {
-    const { parent } = tree;
-    const self = new Float64Array(parent.length);
+    const self = new Float64Array(tree.parent.length);
     for (let i = 0; i < nodes.length; i++) self[nodes[i]] += weights[i];
+    return accumulate(tree, self);
+}
+
+/**
+ * @param {Weights} weights
+ * @param {Uint8Array} kept by node, whether the stacks that end there count
+ */
+export function weighPart({ tree, self }, kept) {
+    const part = new Float64Array(self.length);
+    for (let node = 0; node < part.length; node++) if (kept[node]) part[node] = self[node];
+    return accumulate(tree, part);
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Float64Array} self
+ * @returns {Weights}
+ */
+function accumulate(tree, self) {
+    const { parent } = tree;
     const total = self.slice();
     for (let node = parent.length - 1; node > 0; node--) total[parent[node]] += total[node];
     return { tree, self, total };
