@@ -51,6 +51,24 @@ const struct event_type event_types[EVENT_ID_COUNT] = {
                       .flags = EVENT_HEADER, .time_unit_ns = 1000000,
                       FIELDS({"pattern", FIELD_TEXT}, {"method", FIELD_TEXT}, {"state", FIELD_TEXT},
                              {"detail", FIELD_TEXT})},
+    [EVENT_GC] = {"gc", "GC pause", "JVM",
+                  "A pause for garbage collection, and the heap in use after it",
+                  .time_unit_ns = 1000,
+                  FIELDS({"duration_ns", FIELD_DURATION}, {"heap_used", FIELD_BYTES},
+                         {"cause", FIELD_TEXT})},
+    [EVENT_JVM] = {"jvm", "JVM reading", "JVM",
+                   "The heap, classes and Java threads at one moment, and the classes and threads "
+                   "that came and went since the last such event",
+                   .time_unit_ns = 1000000,
+                   FIELDS({"heap_used", FIELD_BYTES}, {"heap_committed", FIELD_BYTES},
+                          {"heap_max", FIELD_BYTES}, {"classes", FIELD_COUNT},
+                          {"threads", FIELD_COUNT}, {"classes_loaded", FIELD_COUNT},
+                          {"classes_unloaded", FIELD_COUNT}, {"threads_started", FIELD_COUNT},
+                          {"threads_ended", FIELD_COUNT})},
+    [EVENT_THREAD_START] = {"thread_start", "Thread start", "JVM", "A platform thread started",
+                            .time_unit_ns = 1000},
+    [EVENT_THREAD_END] = {"thread_end", "Thread end", "JVM", "A platform thread ended",
+                          .time_unit_ns = 1000},
 };
 
 int event_field(const struct event_type *type, const char *name)

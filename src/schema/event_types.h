@@ -13,6 +13,10 @@ enum event_id {
     EVENT_CALL,
     EVENT_CALL_SPAN,
     EVENT_TRACED,
+    EVENT_GC,
+    EVENT_JVM,
+    EVENT_THREAD_START,
+    EVENT_THREAD_END,
     EVENT_ID_COUNT
 };
 
@@ -78,6 +82,25 @@ enum {
 #define TRACED_LEFT_ALONE "left alone"
 #define TRACED_DROPPED "dropped"
 #define TRACED_NO_MATCH "no match" /* the method is empty, and the detail suggests near names */
+enum {
+    GC_DURATION,
+    GC_HEAP_USED,
+    GC_CAUSE,
+    GC_FIELDS
+};
+enum {
+    JVM_HEAP_USED,
+    JVM_HEAP_COMMITTED,
+    JVM_HEAP_MAX,
+    JVM_CLASSES,
+    JVM_THREADS,
+    JVM_CLASSES_LOADED,
+    JVM_CLASSES_UNLOADED,
+    JVM_THREADS_STARTED,
+    JVM_THREADS_ENDED,
+    JVM_FIELDS,
+    JVM_FIRST_GROWTH = JVM_CLASSES_LOADED /* these count since the last such event */
+};
 
 extern const struct event_type event_types[EVENT_ID_COUNT];
 

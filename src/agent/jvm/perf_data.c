@@ -15,7 +15,7 @@ enum {
     ENTRY_DATA = 16
 };
 
-const volatile int64_t *perf_data_counter(const char *name)
+static const void *find(const char *name, char type)
 {
     uintptr_t field = vm_static("PerfMemory", "_prologue");
     uintptr_t prologue = field ? word_at(field, 0) : 0;
@@ -23,10 +23,20 @@ const volatile int64_t *perf_data_counter(const char *name)
         return NULL;
     uintptr_t entry = prologue + int_at(prologue, PROLOGUE_FIRST_ENTRY);
     for (int i = 0; i < int_at(prologue, PROLOGUE_ENTRY_COUNT); i++) {
-        if (byte_at(entry, ENTRY_TYPE) == 'J' &&
+        if (byte_at(entry, ENTRY_TYPE) == type &&
             strcmp((const char *)entry + int_at(entry, ENTRY_NAME), name) == 0)
-            return (const int64_t *)(entry + int_at(entry, ENTRY_DATA));
+            return (const void *)(entry + int_at(entry, ENTRY_DATA));
         entry += int_at(entry, ENTRY_LENGTH);
     }
     return NULL;
+}
+
+const volatile int64_t *perf_data_counter(const char *name)
+{
+    return find(name, 'J');
+}
+
+const char *perf_data_text(const char *name)
+{
+    return find(name, 'B');
 }

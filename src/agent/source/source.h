@@ -34,6 +34,8 @@ struct source {
     void (*thread_starts)(struct app_thread *thread);
     /* On a Java thread that is ending, without the lock. */
     void (*thread_ends)(void);
+    /* With the lock, some time after a Java thread has started or ended. */
+    void (*thread_changes)(const struct app_thread *thread, int64_t time_ns, bool starts);
     /* With the lock, when all the thread's events are delivered, or the engine stops. */
     void (*thread_is_gone)(struct app_thread *thread);
 };

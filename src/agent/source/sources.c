@@ -1,8 +1,10 @@
 #include "agent/source/source.h"
 
 #include "agent/cpu/cpu.h"
+#include "agent/vitals/vitals.h"
 
 const struct source *const sources[] = {
     &cpu_source,
+    &vitals_source,
     NULL,
 };

@@ -52,6 +52,7 @@ static void announce(JNIEnv *env, jthread thread, uint32_t tid, bool is_self)
         return;
     }
     news->name = name;
+    news->was_running = !is_self;
     news->java_id = java_id;
     news->java_thread = java_thread;
     news->peer = peer;

@@ -13,6 +13,7 @@ struct thread_news {
 
     /* A start. The reader takes over the name and the reference. */
     char *name;
+    bool was_running; /* before the engine started */
     uint64_t java_id;
     jweak peer;
     uintptr_t java_thread;

@@ -1,0 +1,128 @@
+#include "agent/vitals/pauses.h"
+
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/perf_data.h"
+#include "agent/writer/deliver.h"
+#include "base/time.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    QUEUE_SIZE = 512,
+    GENERATIONS = 2,
+    SPACES = 3, /* in a generation: eden and two survivor spaces */
+    CAUSE_BYTES = 40
+};
+
+struct pause {
+    int64_t start_ns, end_ns;
+    uint64_t heap_used;
+    char cause[CAUSE_BYTES];
+};
+
+static jvmtiEnv *jvmti;
+static const volatile int64_t *spaces_used[GENERATIONS * SPACES];
+static size_t space_count;
+static const char *cause_now, *cause_before;
+static const volatile int64_t *young_collections, *full_collections;
+
+/* One thread at a time adds, at a safepoint; the holder of the engine's lock takes. */
+static struct pause queue[QUEUE_SIZE];
+static _Atomic uint32_t added, taken;
+static _Atomic int64_t started_ns;
+static int64_t collections_at_start;
+
+static int64_t collections(void)
+{
+    return perf_data_read(young_collections) + perf_data_read(full_collections);
+}
+
+/* Some collectors have moved the cause to "lastCause" by the end of the pause. A pause within a
+ * concurrent cycle may have none. */
+static const char *cause(void)
+{
+    if (cause_now && strcmp(cause_now, "No GC") != 0)
+        return cause_now;
+    return cause_before && collections() != collections_at_start ? cause_before : "";
+}
+
+static void JNICALL on_start(jvmtiEnv *unused)
+{
+    (void)unused;
+    collections_at_start = collections();
+    started_ns = now_ns();
+}
+
+static void JNICALL on_finish(jvmtiEnv *unused)
+{
+    (void)unused;
+    struct pause pause = {.start_ns = atomic_exchange(&started_ns, 0), .end_ns = now_ns()};
+    uint32_t waiting = added - taken;
+    if (!pause.start_ns)
+        return;
+    if (waiting == QUEUE_SIZE) {
+        capture_count_lost(&event_types[EVENT_GC]);
+        return;
+    }
+    for (size_t i = 0; i < space_count; i++)
+        pause.heap_used += (uint64_t)*spaces_used[i];
+    strncpy(pause.cause, cause(), sizeof pause.cause - 1);
+    queue[added % QUEUE_SIZE] = pause;
+    added++;
+    if (waiting == QUEUE_SIZE / 2)
+        capture_call_writer();
+}
+
+static void find_counters(void)
+{
+    for (int i = 0; i < GENERATIONS * SPACES; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "sun.gc.generation.%d.space.%d.used", i / SPACES, i % SPACES);
+        const volatile int64_t *used = perf_data_counter(name);
+        if (used)
+            spaces_used[space_count++] = used;
+    }
+    cause_now = perf_data_text("sun.gc.cause");
+    cause_before = perf_data_text("sun.gc.lastCause");
+    young_collections = perf_data_counter("sun.gc.collector.0.invocations");
+    full_collections = perf_data_counter("sun.gc.collector.1.invocations");
+}
+
+void pauses_listen(bool on)
+{
+    if (!jvmti && on && (jvmti = jvm_new_jvmti())) {
+        jvmtiCapabilities capabilities = {.can_generate_garbage_collection_events = 1};
+        jvmtiEventCallbacks callbacks = {.GarbageCollectionStart = on_start,
+                                         .GarbageCollectionFinish = on_finish};
+        (*jvmti)->AddCapabilities(jvmti, &capabilities);
+        (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
+        find_counters();
+    }
+    if (!jvmti)
+        return;
+    /* In this order, no pause is seen to start and never to finish. */
+    jvm_set_event(jvmti, on ? JVMTI_EVENT_GARBAGE_COLLECTION_FINISH
+                            : JVMTI_EVENT_GARBAGE_COLLECTION_START, on);
+    jvm_set_event(jvmti, on ? JVMTI_EVENT_GARBAGE_COLLECTION_START
+                            : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, on);
+}
+
+bool pauses_in_progress(void)
+{
+    return started_ns != 0;
+}
+
+void pauses_deliver(uint64_t heap_used)
+{
+    for (uint32_t end = added; taken != end; taken++) {
+        const struct pause *pause = &queue[taken % QUEUE_SIZE];
+        union value values[] = {
+            [GC_DURATION].number = (uint64_t)(pause->end_ns - pause->start_ns),
+            [GC_HEAP_USED].number = space_count ? pause->heap_used : heap_used,
+            [GC_CAUSE].text = pause->cause};
+        deliver(&(struct event){.type = &event_types[EVENT_GC],
+                                .time_ns = deliver_time_ns(pause->start_ns),
+                                .values = values});
+    }
+}

@@ -1,0 +1,12 @@
+/* The collector's pauses, timed in JVMTI's callbacks and described from the jstat counters. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* On an attached thread, without the engine's lock. */
+void pauses_listen(bool on);
+/* While this is true, any call into the JVM would block. */
+bool pauses_in_progress(void);
+/* With the lock. `heap_used` stands in for the counters of a JVM that keeps none. */
+void pauses_deliver(uint64_t heap_used);

@@ -1,0 +1,7 @@
+/* What every recording holds beside its samples: GC pauses, threads that start and end, and
+ * readings of the heap, the classes and the threads. */
+#pragma once
+
+#include "agent/source/source.h"
+
+extern const struct source vitals_source;
