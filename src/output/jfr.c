@@ -149,7 +149,6 @@ static void write_timed(struct export *export, size_t kind, const struct event *
             jfr_put(out, 0); /* the time over which they were taken */
             periods = 1;
         }
-        put_labels(export, event);
         do
             jfr_close_event(&export->file);
         while (--periods && !jfr_chunk_is_full(&export->file));
@@ -164,7 +163,6 @@ static void write_allocation(struct export *export, const struct event *event)
     put_thread_and_stack(export, event, SAMPLE_STACK);
     jfr_put(out, jfr_class_key(&export->file.pools, text_named(event, "class")));
     jfr_put(out, event->values[SAMPLE_WEIGHT].number);
-    put_labels(export, event);
     jfr_close_event(&export->file);
 }
 
@@ -181,11 +179,10 @@ static void write_lock(struct export *export, const struct event *event)
     put_thread_and_stack(export, event, SAMPLE_STACK);
     jfr_put(out, jfr_class_key(&file->pools, class));
     if (parked)
-        buffer_append(out, (uint8_t[]){0, 0, 0}, 3); /* no timeout, deadline or address */
-    jfr_put(out, jfr_thread_key(&file->pools, owner_id));
-    if (!parked)
-        jfr_put(out, 0); /* no address */
-    put_labels(export, event);
+        buffer_append(out, (uint8_t[]){0, 0}, 2); /* no timeout and no deadline */
+    else
+        jfr_put(out, jfr_thread_key(&file->pools, owner_id));
+    jfr_put(out, 0); /* no address */
     jfr_close_event(file);
 }
 

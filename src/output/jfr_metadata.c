@@ -11,7 +11,7 @@
 #define ANNOTATION "java.lang.annotation.Annotation"
 
 enum {
-    MOST_STANDARD_FIELDS = 10
+    MOST_STANDARD_FIELDS = 8
 };
 
 enum field_form {
@@ -40,7 +40,6 @@ struct class
 #define DURATION {"duration", TYPE_LONG, TICK_SPAN}
 #define THREAD {"eventThread", TYPE_THREAD, POOLED}
 #define STACK {"stackTrace", TYPE_STACK_TRACE, POOLED}
-#define LABELS {"labels", TYPE_STRING, PLAIN}
 #define SAMPLE START, {"sampledThread", TYPE_THREAD, POOLED}, STACK, {"state", TYPE_THREAD_STATE, POOLED}
 #define TEXT(name) {name, TYPE_STRING, PLAIN}
 #define INT(name) {name, TYPE_INT, PLAIN}
@@ -49,7 +48,7 @@ struct class
 #define JVM "Java Virtual Machine"
 #define APPLICATION "Java Application"
 
-/* Some readers take these fields by position, so they stand in Flight Recorder's order. */
+/* Some readers take the fields of samples by position, and lose their way at one more. */
 static const struct class classes[TYPE_FIRST_OWN] = {
     [TYPE_BOOLEAN] = {.name = "boolean"},
     [TYPE_INT] = {.name = "int"},
@@ -93,14 +92,13 @@ static const struct class classes[TYPE_FIRST_OWN] = {
                           .fields = {{"truncated", TYPE_BOOLEAN, PLAIN},
                                      {"frames", TYPE_STACK_FRAME, REPEATED}}},
     [TYPE_EXECUTION_SAMPLE] =
-        {"jdk.ExecutionSample", EVENT, "Method Profiling Sample", JVM, {SAMPLE, LABELS}},
-    [TYPE_NATIVE_SAMPLE] =
-        {"jdk.NativeMethodSample", EVENT, "Native Sample", JVM, {SAMPLE, LABELS}},
+        {"jdk.ExecutionSample", EVENT, "Method Profiling Sample", JVM, {SAMPLE}},
+    [TYPE_NATIVE_SAMPLE] = {"jdk.NativeMethodSample", EVENT, "Native Sample", JVM, {SAMPLE}},
     [TYPE_WALL_SAMPLE] = {"profiler.WallClockSample",
                           EVENT,
                           "Wall Clock Sample",
                           JVM,
-                          {SAMPLE, INT("samples"), {"timeSpan", TYPE_LONG, TICK_SPAN}, LABELS}},
+                          {SAMPLE, INT("samples"), {"timeSpan", TYPE_LONG, TICK_SPAN}}},
     [TYPE_ALLOCATION_SAMPLE] = {"jdk.ObjectAllocationSample",
                                 EVENT,
                                 "Allocation Sample",
@@ -109,8 +107,7 @@ static const struct class classes[TYPE_FIRST_OWN] = {
                                  THREAD,
                                  STACK,
                                  {"objectClass", TYPE_CLASS, POOLED},
-                                 {"weight", TYPE_LONG, BYTE_AMOUNT},
-                                 LABELS}},
+                                 {"weight", TYPE_LONG, BYTE_AMOUNT}}},
     [TYPE_MONITOR_ENTER] = {"jdk.JavaMonitorEnter",
                             EVENT,
                             "Monitor Blocked",
@@ -121,8 +118,7 @@ static const struct class classes[TYPE_FIRST_OWN] = {
                              STACK,
                              {"monitorClass", TYPE_CLASS, POOLED},
                              {"previousOwner", TYPE_THREAD, POOLED},
-                             LONG("address"),
-                             LABELS}},
+                             LONG("address")}},
     [TYPE_THREAD_PARK] = {"jdk.ThreadPark",
                           EVENT,
                           "Thread Park",
@@ -134,9 +130,7 @@ static const struct class classes[TYPE_FIRST_OWN] = {
                            {"parkedClass", TYPE_CLASS, POOLED},
                            {"timeout", TYPE_LONG, TICK_SPAN},
                            LONG("until"),
-                           LONG("address"),
-                           {"previousOwner", TYPE_THREAD, POOLED},
-                           LABELS}},
+                           LONG("address")}},
     [TYPE_GARBAGE_COLLECTION] = {"jdk.GarbageCollection",
                                  EVENT,
                                  "Garbage Collection",
@@ -282,7 +276,7 @@ static const char *type_name(struct buffer *out, const char *name)
 }
 
 static const struct field leading_fields[] = {START, DURATION, THREAD, STACK},
-                          labels_field = LABELS;
+                          labels_field = TEXT("labels");
 
 static const char *field_name(struct buffer *out, const char *name)
 {

@@ -152,7 +152,10 @@ void jfr_put_checkpoint(struct jfr_pools *pools, struct buffer *out)
 
 size_t jfr_pools_bytes(const struct jfr_pools *pools)
 {
-    return pools->pools[TYPE_STACK_TRACE].entries.size + pools->pools[TYPE_THREAD].entries.size;
+    size_t bytes = 0;
+    for (size_t type = 0; type < COUNT_OF(pools->pools); type++)
+        bytes += pools->pools[type].entries.size;
+    return bytes;
 }
 
 void jfr_pools_free(struct jfr_pools *pools)
