@@ -127,6 +127,10 @@ int64_t thread_clock_weigh(struct thread_clock *clock, int64_t hit_ns, int64_t c
     int64_t repaid_ns = (LOAD(clock->cpu_at_hit_ns) - LOAD(clock->accounted_ns)) / REPAYMENT_HITS;
     int64_t due_ns = hit_ns + (repaid_ns < hit_ns ? repaid_ns : hit_ns);
     STORE(clock->cpu_at_hit_ns, cpu_ns);
+    /* A tick may be longer than all that a young thread has run. */
+    int64_t lifetime_ns = cpu_ns - clock->first_cpu_ns;
+    if (due_ns > interval_ns && due_ns > lifetime_ns)
+        due_ns = lifetime_ns > interval_ns ? lifetime_ns : interval_ns;
     if (due_ns <= 0 || interval_ns <= 0)
         return 0;
     /* Rounded at random, as any pattern could keep step with the work. */

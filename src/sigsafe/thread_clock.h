@@ -33,6 +33,7 @@ struct thread_clock {
      */
     _Atomic enum clock_kind kind;
 
+    int64_t first_cpu_ns; /* the thread's CPU clock where its account opens */
     /* The thread's CPU time that samples and [unsampled] events stand for. */
     _Atomic int64_t accounted_ns;
     _Atomic int64_t cpu_at_hit_ns, cpu_at_signal_ns, time_at_signal_ns;

@@ -1,6 +1,7 @@
 #include "sigsafe/walk.h"
 
 #include "sigsafe/code_cache.h"
+#include "sigsafe/native_rules.h"
 #include "sigsafe/walk_steps.h"
 #include "sigsafe/x86_64/frame.h"
 
@@ -59,17 +60,33 @@ static bool walk_anchored(struct walk *walk, struct registers anchor)
     return walk_guess(walk, anchor);
 }
 
+/* The JVM's own code calls a few frameless stubs, as to flush the instruction cache. */
+static bool leave_native_stub(struct walk *walk, struct registers *frame, bool anchored)
+{
+    struct registers caller = {.sp = frame->sp + WORD_BYTES, .fp = frame->fp};
+    if ((walk->thread && !anchored) || !in_code_cache(frame->pc) ||
+        !frame_return_address(&walk->stack, caller.sp, &caller.pc) || !native_is_code(caller.pc))
+        return false;
+    uintptr_t blob = code_find_blob(frame->pc);
+    if (!blob || blob_frame_words(blob) > 0 || in_interpreter(frame->pc))
+        return false;
+    walk_push(walk, raw_frame(RAW_STUB, frame->pc));
+    *frame = caller;
+    return true;
+}
+
 static bool walk_any(struct walk *walk, const ucontext_t *context)
 {
     struct registers frame = registers_of(context), anchor = {0};
     bool anchored =
         walk->thread && walk_read_anchor(walk, walk->thread + jvm_layout.thread.anchor, &anchor);
+    bool interrupted = !leave_native_stub(walk, &frame, anchored);
     if (in_code_cache(frame.pc))
         return walk_interrupted_code(walk, context) || (anchored && walk_anchored(walk, anchor));
 
     bool on_own_stack = !walk->stack.open_ended;
     enum native_end end =
-        walk_native(walk, &frame, true, anchored && on_own_stack ? anchor.sp : UINTPTR_MAX);
+        walk_native(walk, &frame, interrupted, anchored && on_own_stack ? anchor.sp : UINTPTR_MAX);
     if (anchored) {
         if (!on_own_stack) {
             walk->stack = whole_stack(walk->thread);

@@ -24,7 +24,7 @@ void __wrap_method_ids_enable(JNIEnv *env, bool enabled);
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 static bool compares, injects_faults, hides_layout;
-static unsigned compared, agreed;
+static unsigned compared, agreed, agreed_exactly, skipping;
 
 __attribute__((constructor)) static void read_mode(void)
 {
@@ -37,7 +37,8 @@ __attribute__((constructor)) static void read_mode(void)
 __attribute__((destructor)) static void print_tally(void)
 {
     if (compares)
-        fprintf(stderr, "compared %u agreed %u\n", compared, agreed);
+        fprintf(stderr, "compared %u agreed %u exactly %u skipping %u\n", compared, agreed,
+                agreed_exactly, skipping);
 }
 
 bool __wrap_layout_learn_structures(void)
@@ -116,42 +117,91 @@ static uint32_t java_frames(struct catalog *catalog, struct stack stack, struct 
     return count;
 }
 
-static void print_top(struct catalog *catalog, const char *who, const struct frame *frames,
-                      uint32_t count)
+static void print_top(struct catalog *catalog, const char *who, struct stack stack)
 {
-    fprintf(stderr, "%s, %u frames:", who, count);
-    for (uint32_t i = count; i-- > 0 && count - i <= 4;)
-        fprintf(stderr, " %s@%d", catalog_method(catalog, frames[i].method)->name, frames[i].bci);
+    fprintf(stderr, "%s, %u frames:", who, stack.depth);
+    for (uint32_t i = stack.depth; i-- > 0 && stack.depth - i <= 6;) {
+        const struct frame *frame = catalog_frame(catalog, stack.frames[i]);
+        fprintf(stderr, " %s@%d (kind %u)", catalog_method(catalog, frame->method)->name,
+                frame->bci, frame->kind);
+    }
     fputc('\n', stderr);
+}
+
+struct resolving {
+    struct catalog *catalog;
+    uint32_t lane, gc_count, depth;
+};
+
+static uint32_t resolve_java(struct resolving how, struct raw_stack raw, struct frame *frames)
+{
+    return java_frames(how.catalog,
+                       __real_resolve_stack(how.catalog, raw, how.lane, how.gc_count, how.depth),
+                       frames);
+}
+
+/* AsyncGetCallTrace places the topmost Java frame less exactly, in two ways. In the interpreter it
+ * knows only the saved position, which lags. And it takes a compiled frame that has called a stub
+ * for an interrupted one, which gives the bytecode after the call. */
+static struct raw_stack coarsen_top(struct raw_stack raw)
+{
+    static uint64_t words[STACK_MAX_DEPTH];
+    memcpy(words, raw.words, raw.count * sizeof *words);
+    uint32_t top = 0;
+    while (top + 1 < raw.count &&
+           (raw_tag_of(words[top]) == RAW_NATIVE || raw_tag_of(words[top]) == RAW_STUB))
+        top++;
+    if (raw_tag_of(words[top]) == RAW_CALLER)
+        words[top] = raw_frame(RAW_LEAF, words[top]);
+    top += raw_tag_of(words[top]) == RAW_LIVE_BCP;
+    return (struct raw_stack){words + top, raw.count - top};
+}
+
+/* It also skips frames, without saying so, when it doubts one or trusts a stale frame pointer. */
+static bool skips_frames(const struct frame *reference, uint32_t expected, const struct frame *own,
+                         uint32_t count)
+{
+    uint32_t matched = 0;
+    for (uint32_t i = 0; i < count && matched < expected; i++)
+        matched += own[i].method == reference[matched].method &&
+                   (own[i].bci == reference[matched].bci || matched + 1 == expected);
+    return matched == expected && expected < count;
+}
+
+static void compare(struct resolving how, struct raw_stack raw, struct raw_stack raw_reference)
+{
+    static struct frame own[STACK_MAX_DEPTH], reference[STACK_MAX_DEPTH];
+    uint32_t expected = resolve_java(how, raw_reference, reference),
+             count = resolve_java(how, raw, own);
+    /* It stops silently at a frame that it doubts; then it has not finished. */
+    if (!count || !expected || (expected < count && own->method != reference->method))
+        return;
+    compared++;
+    if (count == expected && memcmp(own, reference, count * sizeof *own) == 0) {
+        agreed_exactly++;
+        agreed++;
+    } else if (resolve_java(how, coarsen_top(raw), own) == expected &&
+               memcmp(own, reference, expected * sizeof *own) == 0) {
+        agreed++;
+    } else if (skips_frames(reference, expected, own, resolve_java(how, raw, own))) {
+        skipping++;
+    } else {
+        print_top(how.catalog, "own",
+                  __real_resolve_stack(how.catalog, raw, how.lane, how.gc_count, how.depth));
+        print_top(
+            how.catalog, "reference",
+            __real_resolve_stack(how.catalog, raw_reference, how.lane, how.gc_count, how.depth));
+    }
 }
 
 struct stack __wrap_resolve_stack(struct catalog *catalog, struct raw_stack raw, uint32_t lane,
                                   uint32_t gc_count, uint32_t depth)
 {
-    static struct frame own[STACK_MAX_DEPTH], reference[STACK_MAX_DEPTH];
-    uint32_t split = 0;
-    while (split < raw.count && raw.words[split] != SEPARATOR)
-        split++;
-    if (split < raw.count) {
-        struct raw_stack rest = {raw.words + split + 1, raw.count - split - 1};
-        uint32_t expected = java_frames(
-            catalog, __real_resolve_stack(catalog, rest, lane + 1, gc_count, depth), reference);
-        /* AsyncGetCallTrace knows only the interpreter's saved position, which lags. */
-        bool is_live = raw_tag_of(*raw.words) == RAW_LIVE_BCP;
-        struct raw_stack saved = {raw.words + is_live, split - is_live};
-        uint32_t count =
-            java_frames(catalog, __real_resolve_stack(catalog, saved, lane, gc_count, depth), own);
-        /* It stops silently at a frame that it doubts; then it has not finished. */
-        if (count && expected && (expected >= count || own->method == reference->method)) {
-            bool same = count == expected && memcmp(own, reference, count * sizeof *own) == 0;
-            compared++;
-            agreed += same;
-            if (!same) {
-                print_top(catalog, "own", own, count);
-                print_top(catalog, "reference", reference, expected);
-            }
-        }
-    }
-    return __real_resolve_stack(catalog, (struct raw_stack){raw.words, split}, lane, gc_count,
-                                depth);
+    struct raw_stack own = {raw.words, 0};
+    while (own.count < raw.count && raw.words[own.count] != SEPARATOR)
+        own.count++;
+    if (own.count < raw.count)
+        compare((struct resolving){catalog, lane, gc_count, depth}, own,
+                (struct raw_stack){raw.words + own.count + 1, raw.count - own.count - 1});
+    return __real_resolve_stack(catalog, own, lane, gc_count, depth);
 }

@@ -44,15 +44,19 @@ void account_check(struct cpu_thread *thread, bool settle)
     int64_t hit_ns = clock_settings.interval_ns;
     if (clock->kind != CLOCK_KIND_WALL && hit_ns < clock_settings.tick_ns)
         hit_ns = clock_settings.tick_ns;
-    if (thread->polled.cpu_ns - clock->accounted_ns >
-        (settle ? SETTLING_SLACK : RUNNING_SLACK) * hit_ns)
+    int64_t slack_ns = (settle ? SETTLING_SLACK : RUNNING_SLACK) * hit_ns;
+    /* A young thread's samples never stand for more than it ran, so chance evens nothing out. */
+    int64_t lifetime_ns = thread->polled.cpu_ns - clock->first_cpu_ns;
+    if (settle && hit_ns > clock_settings.interval_ns && lifetime_ns < slack_ns)
+        slack_ns = 0;
+    if (thread->polled.cpu_ns - clock->accounted_ns > slack_ns)
         account_write_off(thread);
 }
 
 void account_close_thread(struct cpu_thread *thread)
 {
     account_check(thread, true);
-    process_accounted_ns += thread->clock->accounted_ns - thread->first_cpu_ns;
+    process_accounted_ns += thread->clock->accounted_ns - thread->clock->first_cpu_ns;
 }
 
 void account_check_process(int64_t process_cpu_ns, int64_t followed_ns)

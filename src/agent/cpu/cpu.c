@@ -38,7 +38,7 @@ static struct cpu_thread *follow(struct app_thread *app_thread, int64_t first_cp
     thread->tid = app_thread->tid;
     thread->tuning = tuning;
     thread->polled = (struct activity){.time_ns = now_ns(), .cpu_ns = cpu_ns};
-    thread->first_cpu_ns = first_cpu_ns;
+    clock->first_cpu_ns = first_cpu_ns;
     clock->accounted_ns = first_cpu_ns;
     clock->cpu_at_hit_ns = first_cpu_ns;
     clock->cpu_at_signal_ns = cpu_ns;
@@ -145,8 +145,15 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
 {
     if (!sampling)
         return POLL_NO_HURRY;
+    struct app_thread *thread;
     int signal = signals_claim();
     if (signal != signal_number) {
+        /* The handler that would take threads off the wall clock is no longer called. */
+        for_each_thread(thread)
+        {
+            if (thread->cpu)
+                steering_end(thread->cpu, true);
+        }
         signal_number = signal;
         retune();
     }
@@ -156,7 +163,6 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
 
     bool settle = kind != POLL_ROUND, read_all = settle || time_ns >= process_check_due_ns;
     int64_t process_cpu_ns = read_all ? clock_ns(CLOCK_PROCESS_CPUTIME_ID) : 0, followed_ns = 0;
-    struct app_thread *thread;
     steering_new_round();
     for_each_thread(thread)
     {
@@ -165,7 +171,7 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
         else if (!thread->is_gone)
             follow_late(thread, false);
         if (read_all && thread->cpu)
-            followed_ns += thread->cpu->polled.cpu_ns - thread->cpu->first_cpu_ns;
+            followed_ns += thread->cpu->polled.cpu_ns - thread->cpu->clock->first_cpu_ns;
     }
     steering_report();
     if (read_all) {

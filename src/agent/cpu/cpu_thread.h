@@ -13,7 +13,6 @@ struct cpu_thread {
     struct thread_clock *clock;
     uint32_t tid;
     uint32_t tuning;      /* the settings that its clock was set up for */
-    int64_t first_cpu_ns; /* its CPU clock where the account opens */
     struct activity polled, steered, step_checked;
     int64_t poll_due_ns, poll_gap_ns, active_ns;
     int64_t out_of_step_until_ns;

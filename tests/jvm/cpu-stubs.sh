@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Time in stubs and intrinsics keeps its callers.
+# shellcheck source=tests/harness.sh
+. "$(dirname "$0")/../harness.sh"
+
+profile stubs.smp interval=500us Stubs 200
+for kind in arraycopy builder crc megamorphic exceptions nanotime; do
+    "$sampler" convert stubs.smp --format collapsed --thread $kind >stacks
+    assert_between "$(share stacks '^java.lang.Thread.run;.*;Stubs.caller' '^[^[]|^\[unwalk')" 95 100 $kind
+done
+"$sampler" convert stubs.smp --format collapsed >stacks
+assert_matches stacks 'Stubs.once;[a-z_]*arraycopy'
