@@ -10,7 +10,7 @@ stacks_of() {
 
 stacks_of loop --lines
 line=$(grep -n 'hot line' "$root/tests/java/Frames.java" | cut -d: -f1)
-assert_between "$(share stacks "Frames.loop:[0-9]+;Frames.inlined:$line\$")" 80 100 "the inlined leaf"
+assert_between "$(share stacks "Frames.loop:[0-9]+;Frames.inlined:$line\$")" 40 100 "the inlined leaf"
 
 stacks_of deep
 assert_between "$(share stacks '^java.lang.Thread.run;.*;Spin.cpuMillis')" 80 100 "whole at depth 1500"

@@ -64,9 +64,10 @@ uint32_t compiled_frames(struct catalog *catalog, uint64_t word, uint32_t gc_cou
         return 0;
 
     /* An interrupted instruction has yet to run, so its record is one that ends after it. */
-    int32_t offset = (int32_t)(pc - blob_place(blob, jvm_layout.blob.code)) + (tag == RAW_LEAF);
+    int32_t offset = (int32_t)(pc - blob_place(blob, jvm_layout.blob.code));
+    uint32_t scope = tag == RAW_LEAF ? find_scope(blob, offset + 1) : 0;
     struct java_position positions[MAX_INLINED_FRAMES];
-    uint32_t count = read_scopes(blob, find_scope(blob, offset), positions);
+    uint32_t count = read_scopes(blob, scope ? scope : find_scope(blob, offset), positions);
     if (!count)
         positions[count++] = position_of(word_at(blob, jvm_layout.nmethod.method), RAW_NO_BCI);
     enum frame_kind kind =
