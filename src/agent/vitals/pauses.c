@@ -102,10 +102,12 @@ void pauses_listen(bool on)
     if (!jvmti)
         return;
     /* In this order, no pause is seen to start and never to finish. */
-    jvm_set_event(jvmti, on ? JVMTI_EVENT_GARBAGE_COLLECTION_FINISH
-                            : JVMTI_EVENT_GARBAGE_COLLECTION_START, on);
-    jvm_set_event(jvmti, on ? JVMTI_EVENT_GARBAGE_COLLECTION_START
-                            : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, on);
+    jvm_set_event(jvmti,
+                  on ? JVMTI_EVENT_GARBAGE_COLLECTION_FINISH : JVMTI_EVENT_GARBAGE_COLLECTION_START,
+                  on);
+    jvm_set_event(jvmti,
+                  on ? JVMTI_EVENT_GARBAGE_COLLECTION_START : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
+                  on);
 }
 
 bool pauses_in_progress(void)
@@ -117,10 +119,9 @@ void pauses_deliver(uint64_t heap_used)
 {
     for (uint32_t end = added; taken != end; taken++) {
         const struct pause *pause = &queue[taken % QUEUE_SIZE];
-        union value values[] = {
-            [GC_DURATION].number = (uint64_t)(pause->end_ns - pause->start_ns),
-            [GC_HEAP_USED].number = space_count ? pause->heap_used : heap_used,
-            [GC_CAUSE].text = pause->cause};
+        union value values[] = {[GC_DURATION].number = (uint64_t)(pause->end_ns - pause->start_ns),
+                                [GC_HEAP_USED].number = space_count ? pause->heap_used : heap_used,
+                                [GC_CAUSE].text = pause->cause};
         deliver(&(struct event){.type = &event_types[EVENT_GC],
                                 .time_ns = deliver_time_ns(pause->start_ns),
                                 .values = values});

@@ -13,7 +13,8 @@
 #include <string.h>
 
 enum {
-    /* Single starts and ends are listed in bursts of this many, and at this rate in the long run. */
+    /* Single starts and ends are listed in bursts of this many, and at this rate in the long run.
+     */
     CHANGES_IN_A_BURST = 1000,
     CHANGES_A_SECOND = 100
 };
@@ -123,7 +124,8 @@ static void deliver_changes(void)
     }
     changes.count = 0;
     if (unlisted_changes)
-        deliver_now(EVENT_COUNTER, (union value[]){[COUNTER_NAME].text = "threads.unlisted", [COUNTER_ADDED].number = unlisted_changes});
+        deliver_now(EVENT_COUNTER, (union value[]){[COUNTER_NAME].text = "threads.unlisted",
+                                                   [COUNTER_ADDED].number = unlisted_changes});
     unlisted_changes = 0;
 }
 
