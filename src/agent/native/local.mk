@@ -24,5 +24,5 @@ libnative_a_SOURCES = \
 
 build-tests/jni/libframeless.so build-tests/jni/libframeless_twin.so: \
 	FIXTURE_FLAGS = -fomit-frame-pointer -fno-optimize-sibling-calls -Wl,-z,lazy -Wl,--build-id
-build-tests/unit/agent/native/unwind.o: | \
+$(patsubst %,build-tests/unit/agent/native/%.o,names resources unwind): | \
 	build-tests/jni/libframeless.so build-tests/jni/libframeless_twin.so

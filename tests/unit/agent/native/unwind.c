@@ -11,6 +11,7 @@
 
 #define FIRST_CHAIN "frameless_call;first_wide;first_realigned;first_variable;"
 #define OTHER_CHAIN "frameless_call;other_wide;other_realigned;other_variable;"
+#define READS_RAW_STACK __attribute__((no_sanitize("address")))
 
 enum {
     TRAP_FLAG = 0x100,
@@ -108,7 +109,7 @@ static struct {
     struct native_walk wrong;
 } stepping;
 
-static void check_step(int signal, siginfo_t *info, void *argument)
+READS_RAW_STACK static void check_step(int signal, siginfo_t *info, void *argument)
 {
     (void)signal;
     (void)info;
@@ -138,7 +139,7 @@ static void check_step(int signal, siginfo_t *info, void *argument)
         stepping.wrong = walk;
 }
 
-static void check_every_step(void (*run)(int), size_t least_steps)
+READS_RAW_STACK static void check_every_step(void (*run)(int), size_t least_steps)
 {
     struct sigaction action = {.sa_sigaction = check_step, .sa_flags = SA_SIGINFO};
     sigaction(SIGTRAP, &action, NULL);
