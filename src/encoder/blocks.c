@@ -6,7 +6,7 @@ enum {
     COMPRESSION_LEVEL = 6,
     LEAST_MATCH_BYTES = 6, /* a shorter match costs more than the ranks that it stands for */
     WINDOW_LOG = 19,
-    TABLE_LOG = 15,
+    TABLE_LOG = 16,
     /* A flush gives a column entropy tables of its own, which pays from about this size on. */
     OWN_TABLES_FROM_BYTES = 128
 };

@@ -193,6 +193,8 @@ static void write_collection(struct export *export, const struct event *event)
     struct buffer *out = jfr_open_event(file, TYPE_GARBAGE_COLLECTION, event->time_ns);
     jfr_put(out, duration_ns);
     jfr_put(out, id);
+    buffer_byte(out, JFR_STRING_NULL); /* the collector's name */
+    jfr_put_string(out, text_named(event, "cause"));
     jfr_put(out, duration_ns);
     jfr_put(out, duration_ns);
     jfr_close_event(file);

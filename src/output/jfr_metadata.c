@@ -138,6 +138,8 @@ static const struct class classes[TYPE_FIRST_OWN] = {
                                  {START,
                                   DURATION,
                                   INT("gcId"),
+                                  TEXT("name"),
+                                  TEXT("cause"),
                                   {"sumOfPauses", TYPE_LONG, TICK_SPAN},
                                   {"longestPause", TYPE_LONG, TICK_SPAN}}},
     [TYPE_GC_PAUSE] = {"jdk.GCPhasePause",

@@ -7,9 +7,12 @@ libreader_a_SOURCES = \
 	src/reader/input.c src/reader/input.h \
 	src/reader/jfr/chunk.c src/reader/jfr/chunk.h \
 	src/reader/jfr/chunks.c src/reader/jfr/chunks.h \
+	src/reader/jfr/collections.c \
 	src/reader/jfr/constants.c src/reader/jfr/constants.h \
 	src/reader/jfr/events.c src/reader/jfr/events.h \
+	src/reader/jfr/import.c src/reader/jfr/import.h \
 	src/reader/jfr/metadata.c src/reader/jfr/metadata.h \
+	src/reader/jfr/samples.c \
 	src/reader/jfr/survey.c src/reader/jfr/survey.h \
 	src/reader/paths.c src/reader/paths.h \
 	src/reader/reader.c src/reader/reader.h \

@@ -30,7 +30,8 @@ events() {
 {
     echo '<configuration version="2.0">'
     for event in ExecutionSample ObjectAllocationInNewTLAB ObjectAllocationOutsideTLAB \
-        JavaMonitorEnter ThreadPark GCPhasePause GCHeapSummary JVMInformation ActiveSetting; do
+        JavaMonitorEnter ThreadPark GCPhasePause GCHeapSummary GarbageCollection \
+        JVMInformation ActiveSetting; do
         period=beginChunk
         [[ $event != ExecutionSample ]] || period="11 ms"
         echo "<event name=\"jdk.$event\"><setting name=\"enabled\">true</setting>" \
@@ -55,7 +56,7 @@ for lock in ';Mixed$' ReentrantLock.NonfairSync$; do
 done
 assert_lacks lock.txt parkNanos
 assert_equal "$(events jdk.jfr gc | wc -l)" "$(weight jdk.jfr.gc)" pauses
-assert_matches <(events jdk.jfr gc) '"heap_used":[1-9]'
+assert_matches <(events jdk.jfr gc) '"heap_used":[1-9].*"cause":"System.gc'
 assert_contains <(events jdk.jfr process) '"main":"Mixed"'
 assert_contains <("$sampler" convert jdk.jfr --threads --format collapsed) 'wörker 漢🔥'
 
@@ -88,6 +89,7 @@ assert_contains printed 'Mixed.compute()'
 assert_contains printed 'sampler.setting {'
 assert_contains printed 'wörker 漢🔥'
 jfr print --stack-depth 1 again.jfr >printed
+assert_contains printed 'cause = "System.gc()"'
 for type in ExecutionSample ObjectAllocationSample JavaMonitorEnter ThreadPark GarbageCollection; do
     assert_contains printed "jdk.$type {"
 done

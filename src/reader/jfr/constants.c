@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    CACHED_FRAMES = 1 << 15
+    CACHED_FRAMES = 1 << 17
 };
 
 /* Stacks repeat few frames many times, so a frame is first looked up by its bytes. */
