@@ -7,6 +7,8 @@ AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Wshadow \
 ARFLAGS = cr
 
 bin_PROGRAMS =
+noinst_PROGRAMS =
+noinst_DATA =
 noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
@@ -27,6 +29,7 @@ include src/model/local.mk
 include src/output/local.mk
 include src/output/page/local.mk
 include tools/sampler/local.mk
+include tools/manual/local.mk
 include src/protocol/local.mk
 include src/agent/local.mk
 include tests/agents/local.mk

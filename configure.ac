@@ -38,6 +38,8 @@ SAMPLER_NEED([ZLIB], [zlib], [zlib1g-dev])
 SAMPLER_NEED([JANSSON], [jansson], [libjansson-dev])
 SAMPLER_NEED([CHECK], [check], [check])
 AC_CHECK_HEADER([libiberty/demangle.h], [], [SAMPLER_LACK([libiberty], [libiberty-dev])], [ ])
+AC_CHECK_PROGS([SCDOC], [scdoc])
+AS_IF([test -z "$SCDOC"], [SAMPLER_LACK([scdoc], [scdoc])])
 
 AC_ARG_VAR([JAVA_HOME], [the JDK to build against])
 AS_IF([test -z "$JAVA_HOME"],

@@ -38,7 +38,7 @@ static bool take_process(struct profile *profile, const struct event *event)
         array_extend(&profile->processes, at);
     }
     profile->processes.items[at - 1] = process;
-    profile->intake->process = (uint32_t)at;
+    profile->process = (uint32_t)at;
     return true;
 }
 

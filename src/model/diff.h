@@ -4,7 +4,7 @@
 #include "model/profile.h"
 
 struct change {
-    double before, after; /* weights; `after` is scaled to the first profile's duration */
+    double before, after; /* weights; `after` is scaled */
     double noise;         /* the largest difference that chance explains */
 };
 
@@ -13,26 +13,43 @@ struct function_change {
     struct change self, total;
 };
 
+enum diff_scaling {
+    SCALE_USUAL, /* by duration where it is known, else by share; `live` is a level, and not scaled
+                  */
+    SCALE_BY_DURATION,
+    SCALE_BY_SHARE,
+    SCALE_NOT
+};
+
 struct diff {
     const struct profile *before, *after;
     const struct series *before_series, *after_series;
-    bool by_share; /* scaled to equal totals instead, as when a duration is unknown */
-    double scale;  /* what the second profile's weights were multiplied by */
+    enum diff_scaling scaling; /* the one used */
+    bool by_share;             /* scaled to equal totals */
+    double scale;              /* what the second profile's weights were multiplied by */
 
     struct functions functions; /* of both */
     struct tree tree;           /* of both */
     struct change *nodes;       /* by node: totals, so item 0 is the whole */
-    /* Changes of self beyond noise first, the largest first; then the rest. */
+    /* By self: real growth, then real shrinkage, then the rest; the largest first in each. */
     ARRAY(struct function_change) changes;
 };
 
-/* The profiles, made with needs.stable_names, must outlive the result. */
+extern const struct needs diff_needs;
+
+/* The profiles, made with diff_needs, must outlive the result. */
 bool diff_compare(struct diff *diff, const struct profile *before, const struct profile *after,
-                  bool by_share, struct error *error);
+                  enum diff_scaling scaling, struct error *error);
 void diff_free(struct diff *diff);
 
 static inline bool change_is_real(const struct change *change)
 {
     return change->after - change->before > change->noise ||
            change->before - change->after > change->noise;
+}
+
+/* The difference, as a percentage of the whole first profile. */
+static inline double change_percent(const struct diff *diff, const struct change *change)
+{
+    return 100 * (change->after - change->before) / diff->nodes[0].before;
 }

@@ -94,13 +94,13 @@ static uint32_t extend_labels(struct profile *profile, uint32_t set, const struc
 static uint32_t with_process(struct profile *profile, uint32_t set)
 {
     struct intake *intake = profile->intake;
-    if (!intake->process)
+    if (!profile->process)
         return set;
-    uint64_t key = map_pair(intake->process, set);
+    uint64_t key = map_pair(profile->process, set);
     uint32_t extended = map_get(&intake->process_labels, key);
     if (extended)
         return extended;
-    const struct process *process = &profile->processes.items[intake->process - 1];
+    const struct process *process = &profile->processes.items[profile->process - 1];
     char pid[24] = "";
     if (process->pid)
         snprintf(pid, sizeof pid, "%" PRIu64, process->pid);
@@ -130,8 +130,8 @@ static bool is_selected(struct profile *profile, const struct sample *sample, bo
     const struct event *event = sample->event;
     if (has_thread &&
         (!filter_thread(filter, event->thread) || !filter_labels(filter, sample->labels) ||
-         (profile->selection->slow_calls && !slow_calls_cover(&filter->slow_calls, profile->catalog,
-                                                              profile->intake->process, event))))
+         (profile->selection->slow_calls &&
+          !slow_calls_cover(&filter->slow_calls, profile->catalog, profile->process, event))))
         return false;
     return sample->layout->stack < 0 ||
            filter_stack(filter, event->values[sample->layout->stack].stack, sample->leaf);

@@ -28,7 +28,6 @@ struct intake {
     struct texts event_names;   /* of all that were recorded, selected or not */
     const char *mixed_event;    /* one whose weights came in two units */
     bool merging;               /* there are several inputs */
-    uint32_t process;           /* the current one: an index in profile.processes, plus one */
     struct map process_labels;  /* by process and label set: that set with host and pid */
     ARRAY(struct label) labels; /* scratch */
     ARRAY(struct time_span) spans;

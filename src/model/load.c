@@ -88,7 +88,7 @@ static void note_call(void *context, const struct event *event)
 {
     struct loading *loading = context;
     slow_calls_add(&loading->profile->intake->filter.slow_calls, loading->profile->catalog,
-                   loading->survey->intake->process, event);
+                   loading->survey->process, event);
 }
 
 static bool is_relative(struct time_bound bound)

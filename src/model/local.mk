@@ -3,7 +3,7 @@ libmodel_a_SOURCES = \
 	src/model/calls.c src/model/calls.h \
 	src/model/collector.c src/model/collector.h \
 	src/model/description.c \
-	src/model/diff.h \
+	src/model/diff.c src/model/diff.h \
 	src/model/event_log.c src/model/event_log.h \
 	src/model/filter.c src/model/filter.h \
 	src/model/functions.c src/model/functions.h \
@@ -11,6 +11,7 @@ libmodel_a_SOURCES = \
 	src/model/layout.c src/model/layout.h \
 	src/model/load.c src/model/load.h \
 	src/model/memory.c src/model/memory.h \
+	src/model/noise.c src/model/noise.h \
 	src/model/profile.c src/model/profile.h \
 	src/model/progress.c src/model/progress.h \
 	src/model/selection.c src/model/selection.h \

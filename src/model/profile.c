@@ -95,7 +95,7 @@ void profile_begin_input(struct profile *profile, const char *name)
     mutf8_append(&valid, name, strlen(name));
     texts_add(&profile->inputs, profile_text(profile, buffer_string(&valid)));
     buffer_free(&valid);
-    profile->intake->process = 0;
+    profile->process = 0;
 }
 
 /* As an event, so that outputs which stream events show it too. */

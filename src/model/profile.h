@@ -67,6 +67,7 @@ struct profile {
     struct calls calls;
 
     ARRAY(struct process) processes;
+    uint32_t process; /* the one being read: its index plus one, or 0 */
     ARRAY(struct setting) settings;
     ARRAY(struct counter) counters;
     struct texts inputs;

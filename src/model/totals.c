@@ -34,12 +34,11 @@ bool *tree_outermost(const struct tree *tree, const struct functions *functions)
 }
 
 struct function_total *function_totals(const struct tree *tree, const struct functions *functions,
-                                       const uint64_t *self_by_node)
+                                       const bool *outermost, const uint64_t *self_by_node)
 {
     struct function_total *totals = allocate(functions->list.count, sizeof *totals);
     for (uint32_t i = 0; i < functions->list.count; i++)
         totals[i].function = i;
-    bool *outermost = tree_outermost(tree, functions);
     uint64_t *by_node = allocate(tree->nodes.count, sizeof *by_node);
     memcpy(by_node, self_by_node, tree->nodes.count * sizeof *by_node);
     tree_accumulate(tree, by_node);
@@ -52,7 +51,6 @@ struct function_total *function_totals(const struct tree *tree, const struct fun
             totals[node->function].total += by_node[i];
     }
     free(by_node);
-    free(outermost);
     return totals;
 }
 

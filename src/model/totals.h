@@ -16,7 +16,7 @@ struct function_total {
 
 /* By function id, from a value for each node. A class leaf's self also counts as its caller's. */
 struct function_total *function_totals(const struct tree *tree, const struct functions *functions,
-                                       const uint64_t *self_by_node);
+                                       const bool *outermost, const uint64_t *self_by_node);
 
 struct group {
     const char *name;

@@ -6,7 +6,11 @@
 #define FORMATS(FORMAT)                                                                            \
     FORMAT(html)                                                                                   \
     FORMAT(collapsed)                                                                              \
+    FORMAT(svg)                                                                                    \
+    FORMAT(pprof)                                                                                  \
     FORMAT(jfr)                                                                                    \
+    FORMAT(speedscope)                                                                             \
+    FORMAT(chrome)                                                                                 \
     FORMAT(jsonl)
 
 #define DECLARE(name) extern const struct format format_##name;

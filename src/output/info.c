@@ -110,9 +110,7 @@ static json_t *number(uint64_t value)
 
 static json_t *series_json(const struct profile *profile, const struct series *series)
 {
-    const char *unit = series->unit == FIELD_DURATION ? "ns"
-                       : series->unit == FIELD_BYTES  ? "bytes"
-                                                      : "count";
+    const char *unit = unit_name(series->unit, "count");
     return json_pack("{ss? so so so so so so ss so}", "clock",
                      profile_setting(profile, key_of(series, "clock").text), "samples",
                      number(series->samples), "partial", number(series->partial), "lost",

@@ -79,7 +79,10 @@ static void write_methods(struct section *section)
 {
     const struct functions *functions = &section->profile->functions;
     uint64_t *self = series_self_weights(section->series);
-    struct function_total *totals = function_totals(&section->series->tree, functions, self);
+    bool *outermost = tree_outermost(&section->series->tree, functions);
+    struct function_total *totals =
+        function_totals(&section->series->tree, functions, outermost, self);
+    free(outermost);
     size_t count = 0;
     for (uint32_t id = 1; id < functions->list.count; id++)
         if (totals[id].total && function_at(functions, id)->kind != FUNCTION_CLASS)

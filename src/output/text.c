@@ -101,6 +101,13 @@ void text_number(struct buffer *out, uint64_t number)
     buffer_append(out, digits + at, sizeof digits - at);
 }
 
+const char *unit_name(enum field_kind unit, const char *for_counts)
+{
+    if (unit == FIELD_DURATION)
+        return "nanoseconds";
+    return unit == FIELD_BYTES ? "bytes" : for_counts;
+}
+
 static struct amount grouped(double value)
 {
     char digits[24];

@@ -19,6 +19,9 @@ void text_number(struct buffer *out, uint64_t number);
 /* Writes `before`, the text as text_plain makes it, and `after`. */
 void text_print(FILE *file, const char *before, const char *text, const char *after);
 
+/* "nanoseconds", "bytes", or else `for_counts`. */
+const char *unit_name(enum field_kind unit, const char *for_counts);
+
 struct amount {
     char text[32];
 };

@@ -129,8 +129,7 @@ static bool check_operands(const struct command *command, struct error *error)
         return true;
     if (verb->operands == OPERANDS_TARGET)
         return error_set(error, "%s needs a pid, or a name from 'sampler ps'", verb->name);
-    return error_set(error, "%s needs %s to read", verb->name,
-                     verb->min_operands > 1 ? "two files" : "a file");
+    return error_set(error, "%s needs a file to read", verb->name);
 }
 
 bool command_parse(struct command *command, int count, char **words, struct error *error)

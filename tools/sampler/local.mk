@@ -4,6 +4,7 @@ libverbs_a_SOURCES = \
 	tools/sampler/conversion.c tools/sampler/conversion.h \
 	tools/sampler/convert.c \
 	tools/sampler/destination.c tools/sampler/destination.h \
+	tools/sampler/diff.c \
 	tools/sampler/help.c tools/sampler/help.h \
 	tools/sampler/info.c \
 	tools/sampler/report.c \

@@ -78,7 +78,7 @@ static bool parse_date(const char *text, int64_t *epoch_ns)
            !__builtin_add_overflow(*epoch_ns, clock_ns % (3600 * SECOND), epoch_ns);
 }
 
-static bool parse_bound(struct given_flag given, struct time_bound *bound, struct error *error)
+bool selectors_parse_bound(struct given_flag given, struct time_bound *bound, struct error *error)
 {
     const char *text = given.value;
     const char *after_clock = parse_clock(text, &bound->time_ns);
@@ -143,7 +143,8 @@ bool selectors_take(struct selection *selection, struct given_flag given, struct
     if (selector == EVENT)
         return add_events(selection, given.value, error);
     if (selector == FROM || selector == TO)
-        return parse_bound(given, selector == FROM ? &selection->from : &selection->to, error);
+        return selectors_parse_bound(given, selector == FROM ? &selection->from : &selection->to,
+                                     error);
     if (selector == SLOWER_THAN)
         return parse_slower_than(selection, given.value, error);
     if (selector == LABEL && (!strchr(given.value, '=') || *given.value == '='))

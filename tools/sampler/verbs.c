@@ -3,7 +3,8 @@
 #define VERBS(VERB)                                                                                \
     VERB(convert)                                                                                  \
     VERB(report)                                                                                   \
-    VERB(info)
+    VERB(info)                                                                                     \
+    VERB(diff)
 
 #define DECLARE(name) extern const struct verb verb_##name;
 #define LIST(name) &verb_##name,
