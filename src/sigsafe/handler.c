@@ -96,14 +96,11 @@ static void on_wall(const struct hit *hit)
     capture_add(&hit->capture->signal_ns, late_ns);
     if (hit_ns) {
         clock->hits++;
+        clock->wall_hits++;
         sample(hit, hit_ns);
     }
-    if (waiting) {
-        clock->misses++;
-        clock->misses_in_a_row++;
-    } else if (hit_ns) {
-        clock->misses_in_a_row = 0;
-    }
+    if (waiting || hit_ns)
+        clock->misses_in_a_row = waiting ? clock->misses_in_a_row + 1 : 0;
 }
 
 static void on_tick(const struct hit *hit, int overruns)
@@ -112,12 +109,18 @@ static void on_tick(const struct hit *hit, int overruns)
     enum clock_kind kind = clock->kind;
     if (kind != CLOCK_KIND_TICK && kind != CLOCK_KIND_PERF)
         return;
-    struct rusage usage;
-    if (clock_settings.interval_ns < clock_settings.tick_ns &&
-        syscall(SYS_getrusage, RUSAGE_THREAD, &usage) == 0)
-        clock->sleeps = (uint32_t)usage.ru_nvcsw;
     clock->hits++;
-    int64_t hit_ns = thread_clock_tick_hit_ns(clock, hit->origin.time_ns, hit->cpu_ns, overruns);
+    bool ran_on;
+    int64_t hit_ns =
+        thread_clock_tick_hit_ns(clock, hit->origin.time_ns, hit->cpu_ns, overruns, &ran_on);
+    /* Where the tick is too coarse, a thread that shares its CPU counts as running on too. */
+    struct rusage usage;
+    if (!ran_on && clock_settings.interval_ns < clock_settings.tick_ns &&
+        syscall(SYS_getrusage, RUSAGE_THREAD, &usage) == 0)
+        ran_on = atomic_exchange(&clock->sleeps, (uint32_t)usage.ru_nvcsw) == usage.ru_nvcsw;
+    /* A tick stands for the time around it, and the wall clock takes over the later half. */
+    if (thread_clock_promote(clock, hit_ns, hit->cpu_ns, ran_on))
+        hit_ns -= clock_settings.tick_ns / 2;
     if (kind == CLOCK_KIND_TICK || hit->call != CALL_NONE)
         sample(hit, hit_ns);
 }
@@ -156,7 +159,8 @@ static bool begin(struct hit *hit)
     if (!hit->clock || hit->clock->tid != hit->origin.tid ||
         !(hit->capture = capture_begin(&event_types[EVENT_CPU])))
         return false;
-    hit->cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    hit->cpu_ns = hit->call == CALL_NONE ? thread_clock_cpu_ns(hit->clock, hit->origin.time_ns)
+                                         : clock_ns(CLOCK_THREAD_CPUTIME_ID);
     capture_add(&hit->capture->signal_ns, clock_settings.signal_cost_ns);
     return true;
 }
@@ -169,8 +173,10 @@ static void leave_unharmed(const struct hit *hit, int signal)
         hit->call == CALL_INTERRUPTED && restart_wait(hit->context, signal) != RESTART_EXACT;
     if (!clock || clock->tid != hit->origin.tid)
         return;
-    if (disturbed)
-        clock->disturbed_waits++;
+    if (disturbed) {
+        clock->disturbed_waits++; /* pairs with allow_wall() */
+        clock->may_use_wall = false;
+    }
     if (disturbed || clock->kind != CLOCK_KIND_WALL || clock->misses_in_a_row >= clock->patience)
         thread_clock_leave_wall(clock);
 }

@@ -18,6 +18,7 @@ enum clock_kind {
 enum {
     MAX_THREAD_CLOCKS = 1 << 17,
     NO_TIMER = -1,
+    LEAST_PATIENCE = 2,
     /* Two timers take turns. When one fires, the kernel programs the hardware for the other, and
      * need not do so again when the first is rearmed. Each programming leaves a virtual machine. */
     WALL_TIMERS = 2
@@ -29,8 +30,8 @@ enum {
 
 struct thread_clock {
     _Alignas(64) _Atomic uint32_t tid; /* 0 in a free slot */
-    /* Only the handler changes the kind from CLOCK_KIND_WALL; only the writer changes it otherwise.
-     */
+    /* The handler moves a thread between the tick and the wall clock. To make any other change,
+     * the writer first exchanges a kind other than CLOCK_KIND_WALL for CLOCK_KIND_OFF. */
     _Atomic enum clock_kind kind;
 
     int64_t first_cpu_ns; /* the thread's CPU clock where its account opens */
@@ -43,11 +44,18 @@ struct thread_clock {
     /* The handler leaves the wall clock after this many signals in a row find the thread asleep. */
     _Atomic uint32_t patience;
     uint32_t misses_in_a_row;
+    uint32_t readings_to_reckon;
+    /* Set by the writer when the wall timers exist, and are harmless to this thread. */
+    _Atomic bool may_use_wall;
+    int64_t run_ns;         /* on the tick: how long the thread has run without sleeping */
+    int64_t cpu_at_wall_ns; /* when it last went on the wall clock */
+    bool last_run_was_long;
     /* What the writer steers by. They only grow. */
-    _Atomic uint32_t hits, misses, sleeps, disturbed_waits;
+    _Atomic uint32_t hits, wall_hits, sleeps, disturbed_waits;
 
     int tick_timer, wall_timers[WALL_TIMERS];
     _Atomic(void *) perf_ring;
+    size_t perf_ring_bytes;
     _Atomic bool reading_perf_ring;
 };
 
@@ -68,11 +76,18 @@ int64_t thread_clock_tick_weight_ns(void);
 void thread_clock_set_timer(int timer, int flags, int64_t first_ns, int64_t period_ns);
 void thread_clock_use_tick(struct thread_clock *clock);
 void thread_clock_use_wall(struct thread_clock *clock, int64_t cpu_ns, uint32_t patience);
+/* For the handler, on a tick that stands for `hit_ns`: moves a thread that is in a long run to the
+ * wall clock. `ran_on` says that it has not slept since the previous tick. */
+bool thread_clock_promote(struct thread_clock *clock, int64_t hit_ns, int64_t cpu_ns, bool ran_on);
 /* For the handler: back to the tick. */
 void thread_clock_leave_wall(struct thread_clock *clock);
 
 /* A period close to the interval that keeps step with nothing round. */
 int64_t thread_clock_drifting_period_ns(void);
+
+/* For the handler: the thread's CPU clock. Reading it is a system call, so while wall signals keep
+ * finding the thread running, most readings are reckoned from the time that has passed. */
+int64_t thread_clock_cpu_ns(struct thread_clock *clock, int64_t time_ns);
 
 /* For the handler: the CPU time that a wall signal stands for; 0 if the thread was not running
  * when it fell due. `late_ns` is how long the signal took, if it came straight away, else 0. */
@@ -81,7 +96,7 @@ int64_t thread_clock_wall_hit_ns(struct thread_clock *clock, int64_t time_ns, in
 
 /* For the handler: the CPU time that a signal of the tick timer stands for. */
 int64_t thread_clock_tick_hit_ns(struct thread_clock *clock, int64_t time_ns, int64_t cpu_ns,
-                                 int overruns);
+                                 int overruns, bool *ran_on);
 
 /* For the handler: the weight of the sample for a hit, in whole intervals, perhaps none. */
 int64_t thread_clock_weigh(struct thread_clock *clock, int64_t hit_ns, int64_t cpu_ns);

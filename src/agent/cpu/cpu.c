@@ -93,7 +93,8 @@ static void read_activity(struct app_thread *app_thread, int64_t time_ns)
             thread->poll_gap_ns < longest_gap_ns ? thread->poll_gap_ns : longest_gap_ns;
     }
     thread->poll_due_ns = time_ns + thread->poll_gap_ns;
-    thread->polled = (struct activity){time_ns, cpu_ns, clock->hits, clock->misses, clock->sleeps};
+    thread->polled =
+        (struct activity){time_ns, cpu_ns, clock->hits, clock->wall_hits, clock->sleeps};
 }
 
 static void unfollow(struct app_thread *app_thread)
@@ -125,10 +126,8 @@ static void poll_thread(struct app_thread *app_thread, int64_t time_ns, bool rea
     struct cpu_thread *thread = app_thread->cpu;
     bool is_outdated = thread->tuning != tuning;
     if (!read_all && !is_outdated && time_ns < thread->poll_due_ns &&
-        thread->polled.hits == thread->clock->hits) {
-        thread->polled.time_ns = thread->steered.time_ns = time_ns;
+        thread->polled.hits == thread->clock->hits)
         return;
-    }
     read_activity(app_thread, time_ns);
     account_check(thread, settle);
     if (app_thread->is_gone || settle)
@@ -180,7 +179,7 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
     }
     if (age_ns < fine_round_ns)
         return age_ns < first_round_ns ? first_round_ns : age_ns;
-    return clock_settings.interval_ns < clock_settings.tick_ns ? fine_round_ns : POLL_NO_HURRY;
+    return steering_is_unsettled() ? fine_round_ns : POLL_NO_HURRY;
 }
 
 /* The kernel drops the pending signal of a deleted timer, and a wait that it had already broken

@@ -6,13 +6,13 @@
 /* A thread's counts at some moment. */
 struct activity {
     int64_t time_ns, cpu_ns;
-    uint32_t hits, misses, sleeps;
+    uint32_t hits, wall_hits, sleeps;
 };
 
 struct cpu_thread {
     struct thread_clock *clock;
     uint32_t tid;
-    uint32_t tuning;      /* the settings that its clock was set up for */
+    uint32_t tuning; /* the settings that its clock was set up for */
     struct activity polled, steered, step_checked;
     int64_t poll_due_ns, poll_gap_ns, active_ns;
     int64_t out_of_step_until_ns;

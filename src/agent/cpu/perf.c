@@ -80,7 +80,7 @@ bool perf_open(struct thread_clock *clock, enum clock_kind kind, int signal)
         ring = mmap(NULL, ring_bytes(kind), PROT_READ | PROT_WRITE, MAP_SHARED, event, 0);
     if (ring != MAP_FAILED) {
         clock->perf_ring = ring;
-        clock->kind = kind;
+        clock->perf_ring_bytes = ring_bytes(kind);
         ioctl(event, PERF_EVENT_IOC_ENABLE, 0);
     }
     close(event);
@@ -96,5 +96,5 @@ void perf_close(struct thread_clock *clock)
         return;
     while (clock->reading_perf_ring) /* pairs with on_kernel() */
         sched_yield();
-    munmap(ring, ring_bytes(clock->kind));
+    munmap(ring, clock->perf_ring_bytes);
 }

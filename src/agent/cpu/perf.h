@@ -4,6 +4,6 @@
 
 #include "sigsafe/thread_clock.h"
 
-/* For CLOCK_KIND_PERF or CLOCK_KIND_KERNEL. Sets the clock's kind; false with errno on failure. */
+/* For CLOCK_KIND_PERF or CLOCK_KIND_KERNEL. False, with errno, on failure. */
 bool perf_open(struct thread_clock *clock, enum clock_kind kind, int signal);
 void perf_close(struct thread_clock *clock);

@@ -11,13 +11,12 @@
 
 enum {
     /* How many wall signals in a row may find a thread asleep. */
-    PATIENCE_STARTING = 2,
-    PATIENCE_BUSY = 24, /* outlasts most GC pauses */
+    PATIENCE_BUSY = 6,
     PATIENCE_WOKEN = 400,
 
     BUSY_PERCENT = 60,
     ACTIVE_PERCENT = 2,
-    INTERVALS_PER_SLEEP = 8, /* a thread that sleeps less often is busy, however little it runs */
+    LONG_RUN_NS = 24000000,
     /* Waking a thread for every interval costs it about 1 % of a core, so few are. */
     MAX_WOKEN = 4,
     MAX_WOKEN_OUT_OF_STEP = 16,
@@ -35,6 +34,7 @@ static bool wall_is_tested, perf_is_refused, kernel_is_refused;
 static _Atomic unsigned kinds_used;
 static unsigned kinds_told;
 static _Atomic bool lacks_timers;
+static bool is_unsettled;
 static uint32_t sleepers, sleepers_last_round, woken, woken_last_round;
 
 static bool is_finer_than_tick(void)
@@ -70,6 +70,7 @@ void steering_new_round(void)
     sleepers_last_round = sleepers;
     woken_last_round = woken;
     sleepers = woken = 0;
+    is_unsettled = false;
     if (atomic_exchange(&lacks_timers, false))
         header_notice("Some threads had no timer, and their time shows as [unsampled]. "
                       "Raise the limit on pending signals (ulimit -i).");
@@ -79,6 +80,11 @@ void steering_report(void)
 {
     if (!kinds_told || kinds_used & ~kinds_told)
         tell_kinds();
+}
+
+bool steering_is_unsettled(void)
+{
+    return is_unsettled;
 }
 
 void steering_test_wall(void)
@@ -96,8 +102,18 @@ static bool may_use_wall(const struct cpu_thread *thread)
            thread->polled.time_ns >= thread->wall_banned_until_ns;
 }
 
+/* Keeps the handler from moving the thread to the wall clock. False if it is there already. */
+static bool seize(struct thread_clock *clock)
+{
+    enum clock_kind kind = clock->kind;
+    return kind != CLOCK_KIND_WALL &&
+           atomic_compare_exchange_strong(&clock->kind, &kind, CLOCK_KIND_OFF);
+}
+
 static void use_tick(struct thread_clock *clock)
 {
+    if (!seize(clock))
+        return;
     perf_close(clock);
     if (timers_need_tick(clock))
         thread_clock_use_tick(clock);
@@ -105,19 +121,31 @@ static void use_tick(struct thread_clock *clock)
         lacks_timers = true;
 }
 
-static bool use_wall(struct cpu_thread *thread, uint32_t patience)
+static bool allow_wall(struct cpu_thread *thread)
 {
-    if (!timers_need_tick(thread->clock) || !timers_need_wall(thread->clock))
-        return false;
+    struct thread_clock *clock = thread->clock;
+    clock->may_use_wall =
+        may_use_wall(thread) && timers_need_tick(clock) && timers_need_wall(clock);
+    /* The handler may have withdrawn it just before. */
+    if (thread->disturbed_waits != clock->disturbed_waits)
+        clock->may_use_wall = false;
+    return clock->may_use_wall;
+}
+
+static void use_wall(struct cpu_thread *thread, uint32_t patience)
+{
+    if (!seize(thread->clock))
+        return;
     perf_close(thread->clock);
     thread_clock_use_wall(thread->clock, thread->polled.cpu_ns, patience);
-    kinds_used |= 1U << CLOCK_KIND_WALL;
-    return true;
 }
 
 static bool try_wall(struct cpu_thread *thread, uint32_t patience)
 {
-    return may_use_wall(thread) && waits_allow_signal(thread->tid) && use_wall(thread, patience);
+    if (!thread->clock->may_use_wall || !waits_allow_signal(thread->tid))
+        return false;
+    use_wall(thread, patience);
+    return true;
 }
 
 static bool is_refusal(int cause)
@@ -125,50 +153,54 @@ static bool is_refusal(int cause)
     return cause != ESRCH && cause != ENOMEM && cause != EMFILE && cause != ENFILE;
 }
 
-static bool try_perf(struct thread_clock *clock)
+/* Moves a thread from the tick to a perf event. Sets `is_refused` if no thread can have one. */
+static bool try_event(struct thread_clock *clock, enum clock_kind kind, bool *is_refused)
 {
-    if (clock->kind == CLOCK_KIND_PERF || perf_is_refused)
-        return !perf_is_refused;
-    if (!perf_open(clock, CLOCK_KIND_PERF, signal_number)) {
-        perf_is_refused = is_refusal(errno);
+    if (clock->kind != CLOCK_KIND_TICK || *is_refused)
+        return clock->kind == kind;
+    /* The first event of a process takes milliseconds to open, so the tick goes on meanwhile. */
+    if (!perf_open(clock, kind, signal_number)) {
+        *is_refused = is_refusal(errno);
         return false;
     }
-    kinds_used |= 1U << CLOCK_KIND_PERF;
+    enum clock_kind tick = CLOCK_KIND_TICK;
+    if (!atomic_compare_exchange_strong(&clock->kind, &tick, kind)) {
+        perf_close(clock);
+        return false;
+    }
+    kinds_used |= 1U << kind;
     return true;
 }
 
-static bool try_kernel(struct thread_clock *clock)
+static void try_kernel(struct thread_clock *clock)
 {
-    if (clock->kind == CLOCK_KIND_KERNEL)
-        return true;
-    if (!perf_open(clock, CLOCK_KIND_KERNEL, 0)) {
-        kernel_is_refused = is_refusal(errno);
-        if (kernel_is_refused)
-            header_notice("There are no kernel frames: %s. They need Linux 6.1, perf events, and "
-                          "kernel.perf_event_paranoid at 1 or less.",
-                          strerror(errno));
-        return false;
-    }
-    thread_clock_set_timer(clock->tick_timer, 0, 0, 0);
-    kinds_used |= 1U << CLOCK_KIND_KERNEL;
-    return true;
+    if (clock->kind == CLOCK_KIND_TICK && try_event(clock, CLOCK_KIND_KERNEL, &kernel_is_refused))
+        thread_clock_set_timer(clock->tick_timer, 0, 0, 0);
+    else if (kernel_is_refused)
+        header_notice("There are no kernel frames: %s. They need Linux 6.1, perf events, and "
+                      "kernel.perf_event_paranoid at 1 or less.",
+                      strerror(errno));
 }
 
 void steering_begin(struct cpu_thread *thread, bool is_starting)
 {
     thread->steered = thread->step_checked = thread->polled;
     thread->is_woken = false;
-    if (!is_starting || wants_kernel || !is_finer_than_tick() || !may_use_wall(thread) ||
-        !use_wall(thread, PATIENCE_STARTING))
+    if (is_starting && !wants_kernel && is_finer_than_tick() && allow_wall(thread))
+        use_wall(thread, LEAST_PATIENCE);
+    else
         use_tick(thread->clock);
 }
 
 bool steering_end(struct cpu_thread *thread, bool insist)
 {
     struct thread_clock *clock = thread->clock;
+    clock->may_use_wall = false;
     clock->patience = 0;
-    if (clock->kind == CLOCK_KIND_WALL && !insist)
+    if (!seize(clock) && !insist)
         return false;
+    if (clock->wall_hits)
+        kinds_used |= 1U << CLOCK_KIND_WALL;
     perf_close(clock);
     timers_delete_all(clock);
     return true;
@@ -180,7 +212,8 @@ static void check_step(struct cpu_thread *thread)
     int64_t weight_ns = thread_clock_tick_weight_ns();
     int64_t ran_ns = thread->polled.cpu_ns - thread->step_checked.cpu_ns;
     int64_t hit_ns = (thread->polled.hits - thread->step_checked.hits) * weight_ns;
-    if (thread->clock->kind == CLOCK_KIND_TICK) {
+    if (thread->clock->kind == CLOCK_KIND_TICK &&
+        thread->polled.wall_hits == thread->step_checked.wall_hits) {
         if (ran_ns < STEP_CHECK_TICKS * weight_ns && hit_ns < STEP_CHECK_TICKS * weight_ns)
             return;
         if (hit_ns > 3 * ran_ns || ran_ns > 6 * hit_ns)
@@ -198,17 +231,16 @@ static void note_disturbed_waits(struct cpu_thread *thread)
     thread->wall_banned_until_ns = thread->polled.time_ns + thread->wall_ban_ns;
 }
 
-static bool is_busy(const struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
+/* Such a thread is best left to the handler, which puts each run on the wall clock. */
+static bool works_in_long_runs(const struct cpu_thread *thread, int64_t ran_ns)
 {
-    if (100 * ran_ns >= BUSY_PERCENT * elapsed_ns)
-        return true;
-    if (!is_finer_than_tick())
+    int64_t interval_ns = clock_settings.interval_ns;
+    if (!thread->clock->may_use_wall)
         return false;
-    uint32_t hits = thread->polled.hits - thread->steered.hits;
-    if (thread->clock->kind == CLOCK_KIND_WALL)
-        return hits > 2 * (thread->polled.misses - thread->steered.misses);
-    uint32_t sleeps = thread->polled.sleeps - thread->steered.sleeps;
-    return hits && ran_ns >= INTERVALS_PER_SLEEP * clock_settings.interval_ns * sleeps;
+    if (2 * interval_ns * (thread->polled.wall_hits - thread->steered.wall_hits) > ran_ns)
+        return true;
+    return thread->polled.hits != thread->steered.hits && is_finer_than_tick() &&
+           ran_ns >= LONG_RUN_NS * (1 + thread->polled.sleeps - thread->steered.sleeps);
 }
 
 /* For a thread that sleeps between bursts, where perf events are refused. */
@@ -223,23 +255,28 @@ static bool is_worth_waking(const struct cpu_thread *thread, bool is_out_of_step
 static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
 {
     struct thread_clock *clock = thread->clock;
-    bool busy = is_busy(thread, ran_ns, elapsed_ns);
+    bool is_busy = 100 * ran_ns >= BUSY_PERCENT * elapsed_ns;
     bool is_out_of_step = thread->polled.time_ns < thread->out_of_step_until_ns;
-    bool needs_fine = is_out_of_step || (is_finer_than_tick() &&
-                                         (busy || 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns));
-    sleepers += needs_fine && !busy;
+    bool needs_fine =
+        is_out_of_step || (is_finer_than_tick() && 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns);
+    bool was_woken = thread->is_woken;
+    bool is_sleeper = needs_fine && (was_woken || !works_in_long_runs(thread, ran_ns));
+    sleepers += is_sleeper && !is_busy;
+    bool may_wake = is_sleeper && is_worth_waking(thread, is_out_of_step);
 
+    thread->is_woken = false;
     if (clock->kind == CLOCK_KIND_WALL) {
-        thread->is_woken =
-            !busy && needs_fine && perf_is_refused && is_worth_waking(thread, is_out_of_step);
-        if (clock->patience)
-            clock->patience = busy ? PATIENCE_BUSY : thread->is_woken ? PATIENCE_WOKEN : 0;
-    } else if (busy && try_wall(thread, PATIENCE_BUSY)) {
-        thread->is_woken = false;
-    } else {
-        thread->is_woken = needs_fine && !try_perf(clock) &&
-                           is_worth_waking(thread, is_out_of_step) &&
+        thread->is_woken = !is_busy && was_woken && may_wake;
+        clock->patience = is_busy            ? PATIENCE_BUSY
+                          : thread->is_woken ? PATIENCE_WOKEN
+                                             : LEAST_PATIENCE;
+    } else if (is_busy && try_wall(thread, PATIENCE_BUSY)) {
+        return;
+    } else if (is_sleeper) {
+        thread->is_woken = !try_event(clock, CLOCK_KIND_PERF, &perf_is_refused) && may_wake &&
                            try_wall(thread, PATIENCE_WOKEN);
+    } else if (needs_fine && clock->kind == CLOCK_KIND_PERF) {
+        use_tick(clock);
     }
     woken += thread->is_woken;
 }
@@ -249,20 +286,30 @@ void steer(struct cpu_thread *thread)
     struct thread_clock *clock = thread->clock;
     int64_t ran_ns = thread->polled.cpu_ns - thread->steered.cpu_ns;
     int64_t elapsed_ns = thread->polled.time_ns - thread->steered.time_ns;
+    bool was_hit = thread->polled.hits != thread->steered.hits;
     note_disturbed_waits(thread);
     check_step(thread);
+    if (thread->polled.wall_hits)
+        kinds_used |= 1U << CLOCK_KIND_WALL;
     if (clock->kind == CLOCK_KIND_OFF ||
         (clock->perf_ring && thread->polled.time_ns - thread->active_ns > idle_perf_ns))
         use_tick(clock);
+    if (clock->kind == CLOCK_KIND_OFF ||
+        (ran_ns < clock_settings.interval_ns && elapsed_ns < SECOND))
+        return;
 
-    if (wants_kernel && !kernel_is_refused && ran_ns >= clock_settings.interval_ns &&
-        clock->kind != CLOCK_KIND_WALL && clock->kind != CLOCK_KIND_PERF && try_kernel(clock)) {
-        thread->steered = thread->polled;
-    } else if (clock->kind != CLOCK_KIND_KERNEL && clock->kind != CLOCK_KIND_OFF &&
-               (ran_ns >= clock_settings.tick_ns || elapsed_ns >= 200 * MILLISECOND)) {
+    if (wants_kernel && !kernel_is_refused) {
+        if (ran_ns >= clock_settings.interval_ns)
+            try_kernel(clock);
+    } else {
+        if (ran_ns >= clock_settings.interval_ns)
+            allow_wall(thread);
+        is_unsettled |= was_hit && is_finer_than_tick() && clock->kind == CLOCK_KIND_TICK &&
+                        !perf_is_refused && thread->polled.wall_hits == thread->steered.wall_hits &&
+                        100 * ran_ns >= elapsed_ns;
+        if (ran_ns < clock_settings.tick_ns && elapsed_ns < SECOND)
+            return;
         choose(thread, ran_ns, elapsed_ns);
-        thread->steered = thread->polled;
     }
-    if (clock->kind != CLOCK_KIND_WALL)
-        timers_delete_wall(clock);
+    thread->steered = thread->polled;
 }

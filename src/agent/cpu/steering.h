@@ -12,6 +12,8 @@ void steering_test_wall(void);
 void steering_new_round(void);
 /* After it: has the recording say which clocks were used. */
 void steering_report(void);
+/* True when that round met a thread that may soon need a finer clock. */
+bool steering_is_unsettled(void);
 
 /* Puts a thread on its first clock. One that is starting may well be busy, or soon over. */
 void steering_begin(struct cpu_thread *thread, bool is_starting);

@@ -46,7 +46,10 @@ struct thread_clock *timers_new_clock(uint32_t tid)
         first_free = index + 1;
         clock->tick_timer = clock->wall_timers[0] = clock->wall_timers[1] = NO_TIMER;
         clock->hits = 0;
-        clock->misses = 0;
+        clock->wall_hits = 0;
+        clock->may_use_wall = false;
+        clock->last_run_was_long = false;
+        clock->run_ns = 0;
         clock->sleeps = 0;
         clock->disturbed_waits = 0;
         clock->random = (uint64_t)now_ns() * tid;
@@ -107,16 +110,11 @@ bool timers_need_wall(struct thread_clock *clock)
     return true;
 }
 
-void timers_delete_wall(struct thread_clock *clock)
-{
-    for (int i = 0; i < WALL_TIMERS; i++)
-        timers_delete(&clock->wall_timers[i]);
-}
-
 void timers_delete_all(struct thread_clock *clock)
 {
     clock->kind = CLOCK_KIND_OFF;
-    timers_delete_wall(clock);
+    for (int i = 0; i < WALL_TIMERS; i++)
+        timers_delete(&clock->wall_timers[i]);
     timers_delete(&clock->tick_timer);
 }
 

@@ -16,7 +16,7 @@ void timers_free_clock(struct thread_clock *clock);
 /* These make the timers if the clock lacks them. False when no more may be made. */
 bool timers_need_tick(struct thread_clock *clock);
 bool timers_need_wall(struct thread_clock *clock);
-void timers_delete_wall(struct thread_clock *clock);
+
 void timers_delete_all(struct thread_clock *clock);
 
 /* A monotonic timer that signals the caller and takes no sample, or NO_TIMER. */

@@ -24,6 +24,7 @@ TEST_LOOP(a_wall_signal_counts_only_for_time_on_the_cpu, 6)
     };
     struct thread_clock clock = wall_clock_due_at(MILLISECOND);
     int64_t late_ns;
+    clock_settings.interval_ns = MILLISECOND;
     ck_assert_int_eq(thread_clock_wall_hit_ns(&clock, rows[_i].time_us * MICROSECOND,
                                               rows[_i].cpu_us * MICROSECOND, rows[_i].waiting,
                                               &late_ns),
