@@ -12,7 +12,7 @@ noinst_DATA =
 noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs $(addprefix tools/,build check conda-install demo example \
+EXTRA_DIST = LICENSE docs $(addprefix tools/,build build-sanitized check conda-install demo example \
 	install-packages jdks packages)
 TEST_LIBS =
 TEST_JARS =
@@ -33,5 +33,6 @@ include tools/manual/local.mk
 include src/protocol/local.mk
 include src/agent/local.mk
 include tests/agents/local.mk
+include packaging/local.mk
 include tests/local.mk
 include bench/local.mk
