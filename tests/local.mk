@@ -49,9 +49,8 @@ build-tests/programs/%: tests/programs/%.c
 build-tests/classes.stamp: $(wildcard $(srcdir)/tests/java/*.java) $(TEST_JARS)
 	$(AM_V_GEN)$(compile_java)
 
-.PHONY: archives test-fixtures unit-tests
-archives: config.h $(BUILT_SOURCES)
-	@$(MAKE) $(AM_MAKEFLAGS) --no-print-directory $(test_archives)
+.PHONY: generated-sources test-fixtures unit-tests
+generated-sources: config.h $(BUILT_SOURCES)
 test-fixtures: build-tests/classes.stamp $(jni_libraries) $(test_programs)
 unit-tests: $(unit_tests) $(fuzz_replays)
 
