@@ -10,27 +10,31 @@ enum {
     MOST_KEPT_EVENTS = 50000
 };
 
-static void write_samples(struct page *page, const struct profile *profile, const char *prefix,
-                          const struct series *series)
+static void write_series(struct page *page, const struct profile *profile, const char *prefix,
+                         const struct series *series)
 {
+    uint32_t *places = html_write_tree(page, prefix, &series->tree, &profile->functions);
     page_table_begin(page, prefix, "samples");
     for (size_t i = 0; i < series->timeline.moments.count; i++) {
         const struct moment *moment = &series->timeline.moments.items[i];
         const struct cell *cell = &series->cells.items[moment->cell];
-        page_table_add(page, page_time(profile, moment->time_ns), cell->node, cell->context,
+        page_table_add(page, page_time(profile, moment->time_ns), places[cell->node], cell->context,
                        (int64_t)moment->weight);
     }
     page_table_end(page);
+    free(places);
 }
 
-static void write_contexts(struct page *page, const struct profile *profile)
+static void write_contexts(struct page *page, const struct profile *profile,
+                           const uint32_t *stack_places)
 {
     page_table_begin(page, NULL, "contexts");
     page_table_add(page, 0, 0, 0);
     for (uint32_t id = 1; id <= intern_count(&profile->contexts); id++) {
         const struct context *context = profile_context(profile, id);
         page_table_add(page, page_thread(page, profile->catalog, context->thread),
-                       page_labels(page, profile->catalog, context->labels), context->other_stack);
+                       page_labels(page, profile->catalog, context->labels),
+                       stack_places[context->other_stack]);
     }
     page_table_end(page);
 }
@@ -63,14 +67,14 @@ void html_write(FILE *file, const struct profile *profile, uint32_t refresh_ms)
     for (size_t i = 0; i < profile->series.count; i++) {
         char prefix[24];
         (void)snprintf(prefix, sizeof prefix, "%zu", i);
-        page_write_tree(&page, prefix, &profile->series.items[i]->tree);
-        write_samples(&page, profile, prefix, profile->series.items[i]);
+        write_series(&page, profile, prefix, profile->series.items[i]);
     }
-    page_write_tree(&page, "other", &profile->stacks);
-    write_contexts(&page, profile);
+    uint32_t *stack_places = html_write_tree(&page, "other", &profile->stacks, &profile->functions);
+    write_contexts(&page, profile, stack_places);
     write_readings(&page, profile, "gc", "duration_ns");
     write_readings(&page, profile, "gc", "heap_used");
-    html_write_calls(&page, profile);
+    html_write_calls(&page, profile, stack_places);
+    free(stack_places);
     page_end(&page);
 }
 

@@ -60,7 +60,8 @@ static const union value *field_value(const struct event *event, const char *nam
     return field >= 0 && event->type->fields[field].kind == kind ? &event->values[field] : NULL;
 }
 
-static void write_kept_calls(struct page *page, const struct profile *profile, const char *name)
+static void write_kept_calls(struct page *page, const struct profile *profile, const char *name,
+                             const uint32_t *stack_places)
 {
     const struct event_log *log = profile_log(profile, name);
     for (size_t i = 0; log && i < log->kept.count; i++) {
@@ -74,16 +75,17 @@ static void write_kept_calls(struct page *page, const struct profile *profile, c
         page_table_add(page, page_time(profile, event->time_ns), (int64_t)duration->number,
                        page_thread(page, profile->catalog, event->thread),
                        page_text(page, method->text), threw ? page_text(page, threw->text) : 0,
-                       stack ? (int64_t)stack->number : 0);
+                       stack ? stack_places[stack->number] : 0);
     }
 }
 
-void html_write_calls(struct page *page, const struct profile *profile)
+void html_write_calls(struct page *page, const struct profile *profile,
+                      const uint32_t *stack_places)
 {
     page_set(page->data, "call_nodes", nodes_of(&profile->calls));
     page_set(page->data, "call_thresholds", thresholds_of(&profile->calls));
     page_table_begin(page, NULL, "calls");
-    write_kept_calls(page, profile, "call");
-    write_kept_calls(page, profile, "call_span");
+    write_kept_calls(page, profile, "call", stack_places);
+    write_kept_calls(page, profile, "call_span", stack_places);
     page_table_end(page);
 }

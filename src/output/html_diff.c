@@ -19,13 +19,15 @@ static void put_change(int64_t row[CHANGE_COLUMNS], const struct change *change,
 
 static void write_node_changes(struct page *page, const struct diff *diff, double scale)
 {
+    uint32_t *places = html_write_tree(page, "diff", &diff->tree, &diff->functions);
     page_table_begin(page, "diff", "totals");
     for (size_t id = 0; id < diff->tree.nodes.count; id++) {
-        int64_t row[CHANGE_COLUMNS];
-        put_change(row, &diff->nodes[id], scale);
+        int64_t row[1 + CHANGE_COLUMNS] = {places[id]};
+        put_change(row + 1, &diff->nodes[id], scale);
         page_table_row(page, row, COUNT_OF(row));
     }
     page_table_end(page);
+    free(places);
 }
 
 static void write_function_changes(struct page *page, const struct diff *diff, double scale)
@@ -60,7 +62,6 @@ bool html_write_diff(FILE *file, const struct diff *diff, struct error *error)
                        side_summary(diff->after, diff->after_series)));
     page_set(page.data, "diff", json_pack("{sf sb}", "whole", WHOLE, "by_share", diff->by_share));
     page_write_functions(&page, &diff->functions);
-    page_write_tree(&page, "diff", &diff->tree);
     write_node_changes(&page, diff, scale);
     write_function_changes(&page, diff, scale);
     page_end(&page);

@@ -17,7 +17,7 @@ enum {
     FIRST_DIGIT = '?',
     DIGIT_BITS = 5,
     DIGIT_GOES_ON = 1 << DIGIT_BITS,
-    NUMBER_MAX_DIGITS = 13
+    FLUSH_BYTES = 1 << 17
 };
 
 void page_set(json_t *object, const char *key, json_t *value)
@@ -90,21 +90,25 @@ void page_table_begin(struct page *page, const char *prefix, const char *name)
     memset(page->last_row, 0, sizeof page->last_row);
 }
 
-/* Each number is written as its difference from the one above it, zigzagged, five bits to a
- * character, lowest first. The characters run from '?' to '~', so none needs an escape. */
+/* Five bits to a character, lowest first. The characters run from '?' to '~', so none needs an
+ * escape. */
+void page_table_number(struct page *page, uint64_t number)
+{
+    for (; number >= DIGIT_GOES_ON; number >>= DIGIT_BITS)
+        buffer_byte(&page->text, (uint8_t)(FIRST_DIGIT + DIGIT_GOES_ON + number % DIGIT_GOES_ON));
+    buffer_byte(&page->text, (uint8_t)(FIRST_DIGIT + number));
+    if (page->text.size >= FLUSH_BYTES)
+        text_flush(&page->text, page->file);
+}
+
+/* Each number is written as its difference from the one above it, zigzagged. */
 void page_table_row(struct page *page, const int64_t *numbers, size_t count)
 {
-    uint8_t *out = buffer_room(&page->text, count * NUMBER_MAX_DIGITS);
-    must(out);
     for (size_t i = 0; i < count; i++) {
-        uint64_t step = zigzag((int64_t)((uint64_t)numbers[i] - (uint64_t)page->last_row[i]));
+        page_table_number(page,
+                          zigzag((int64_t)((uint64_t)numbers[i] - (uint64_t)page->last_row[i])));
         page->last_row[i] = numbers[i];
-        for (; step >= DIGIT_GOES_ON; step >>= DIGIT_BITS)
-            *out++ = (uint8_t)(FIRST_DIGIT + DIGIT_GOES_ON + step % DIGIT_GOES_ON);
-        *out++ = (uint8_t)(FIRST_DIGIT + step);
     }
-    page->text.size = (size_t)(out - page->text.bytes);
-    text_drain(&page->text, page->file);
 }
 
 void page_table_end(struct page *page)
@@ -157,17 +161,6 @@ void page_write_functions(struct page *page, const struct functions *functions)
             page_append(page->methods.items, json_string(function->name));
         page_table_add(page, method, function->kind, function->line,
                        page_text(page, function->file));
-    }
-    page_table_end(page);
-}
-
-void page_write_tree(struct page *page, const char *prefix, const struct tree *tree)
-{
-    page_table_begin(page, prefix, "nodes");
-    page_table_add(page, 0, 0);
-    for (size_t id = 1; id < tree->nodes.count; id++) {
-        const struct node *node = &tree->nodes.items[id];
-        page_table_add(page, node->parent, node->function);
     }
     page_table_end(page);
 }

@@ -37,6 +37,7 @@ void page_append(json_t *array, json_t *value);
 
 /* A table is called NAME, or PREFIX-NAME. All its rows have the same length. */
 void page_table_begin(struct page *page, const char *prefix, const char *name);
+void page_table_number(struct page *page, uint64_t number);
 void page_table_row(struct page *page, const int64_t *numbers, size_t count);
 #define page_table_add(page, ...)                                                                  \
     page_table_row(page, (const int64_t[]){__VA_ARGS__}, COUNT_OF(((const int64_t[]){__VA_ARGS__})))
@@ -49,7 +50,6 @@ uint32_t page_labels(struct page *page, const struct catalog *catalog, uint32_t 
 
 /* The table "frames", with a row for each function. Functions of one name are one method. */
 void page_write_functions(struct page *page, const struct functions *functions);
-void page_write_tree(struct page *page, const char *prefix, const struct tree *tree);
 
 /* Tables hold times in microseconds since the profile's start. */
 static inline int64_t page_time(const struct profile *profile, int64_t time_ns)

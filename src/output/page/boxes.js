@@ -31,6 +31,8 @@ export class Box {
         /** @type {Box[]|null} */
         this.knownChildren = null;
         this.knownKind = -1;
+        /** @type {WeakMap<Weights, number>|null} */
+        this.otherWeights = null;
     }
 
     get name() {
@@ -85,7 +87,12 @@ export class Box {
      */
     weightIn(weights) {
         const byNode = this.reversed && this.parent ? weights.self : weights.total;
-        return this.sources.reduce((sum, source) => sum + byNode[source], 0);
+        this.otherWeights ??= new WeakMap();
+        const weight =
+            this.otherWeights.get(weights) ??
+            this.sources.reduce((sum, source) => sum + byNode[source], 0);
+        this.otherWeights.set(weights, weight);
+        return weight;
     }
 
     weightByKind() {

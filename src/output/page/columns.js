@@ -1,41 +1,56 @@
 /** @file Reads the tables of numbers that html_page.c writes, where their form is described. */
 
 const FIRST_DIGIT = 63;
-const DIGIT_BASE = 32;
+const DIGIT_BITS = 5;
+const DIGIT_BASE = 1 << DIGIT_BITS;
+
+export class NumberReader {
+    /**
+     * @param {Document} source
+     * @param {string} name of the table; one that the page lacks is empty
+     */
+    constructor(source, name) {
+        const text = source.getElementById(`data-${name}`)?.textContent ?? '';
+        this.digits = new TextEncoder().encode(text);
+        this.at = 0;
+    }
+
+    count() {
+        const { digits } = this;
+        let count = digits.length;
+        for (let at = 0; at < digits.length; at++)
+            count -= (digits[at] - FIRST_DIGIT) >> DIGIT_BITS;
+        return count;
+    }
+
+    next() {
+        let digit = this.digits[this.at++] - FIRST_DIGIT;
+        let value = digit & (DIGIT_BASE - 1);
+        for (let scale = DIGIT_BASE; digit >= DIGIT_BASE; scale *= DIGIT_BASE) {
+            digit = this.digits[this.at++] - FIRST_DIGIT;
+            value += (digit & (DIGIT_BASE - 1)) * scale;
+        }
+        return value;
+    }
+}
 
 /**
  * @param {Document} source
  * @param {string} name
  * @param {number} columnCount
- * @returns {Float64Array[]} its columns; each is empty if the page has no such table
+ * @returns {Float64Array[]}
  */
 export function readColumns(source, name, columnCount) {
-    const digits = new TextEncoder().encode(
-        source.getElementById(`data-${name}`)?.textContent ?? '',
-    );
-    const rowCount = countNumbers(digits) / columnCount;
+    const numbers = new NumberReader(source, name);
+    const rowCount = numbers.count() / columnCount;
     if (!Number.isInteger(rowCount)) throw new Error(`its table "${name}" is damaged`);
     const columns = Array.from({ length: columnCount }, () => new Float64Array(rowCount));
-    let at = 0;
+    const last = new Float64Array(columnCount);
     for (let row = 0; row < rowCount; row++) {
         for (let i = 0; i < columnCount; i++) {
-            let digit = digits[at++] - FIRST_DIGIT;
-            const isNegative = digit & 1;
-            let step = (digit & (DIGIT_BASE - 1)) >> 1;
-            for (let scale = DIGIT_BASE / 2; digit >= DIGIT_BASE; scale *= DIGIT_BASE) {
-                digit = digits[at++] - FIRST_DIGIT;
-                step += (digit & (DIGIT_BASE - 1)) * scale;
-            }
-            const column = columns[i];
-            column[row] = (row ? column[row - 1] : 0) + (isNegative ? -step - 1 : step);
+            const zigzag = numbers.next();
+            columns[i][row] = last[i] += zigzag & 1 ? -(zigzag + 1) / 2 : zigzag / 2;
         }
     }
     return columns;
-}
-
-/** @param {Uint8Array} digits */
-function countNumbers(digits) {
-    let count = digits.length;
-    for (let at = 0; at < digits.length; at++) count -= (digits[at] - FIRST_DIGIT) >> 5;
-    return count;
 }

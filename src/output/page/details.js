@@ -5,7 +5,7 @@ import { formatShare, formatWeight } from './format.js';
 import { nameElement } from './names.js';
 import { update } from './state.js';
 import { barCell } from './table.js';
-import { sumByKey } from './tree.js';
+/** @import { MethodWeights } from './methods.js' */
 /** @import { Subject } from './subject.js' */
 /** @import { Weights } from './tree.js' */
 
@@ -15,18 +15,24 @@ const ENTRIES_AT_FIRST = 5;
 /** @typedef {{key: number, weight: number}} Entry */
 
 /**
- * The keys' totals, heaviest first.
+ * The keys' totals, heaviest first. A sample counts once for a key, as it does for a method.
  * @param {Weights} weights
- * @param {Int32Array} keys by node
- * @param {number} keyCount
+ * @param {Int32Array} nodes in order
+ * @param {(node: number) => number} keyOf 0 leaves the node out
+ * @returns {Entry[]}
  */
-function rank(weights, keys, keyCount) {
-    /** @type {Entry[]} */
-    const entries = [];
-    sumByKey(weights, keys, keyCount).total.forEach(
-        (weight, key) => weight > 0 && entries.push({ key, weight }),
-    );
-    return entries.sort((a, b) => b.weight - a.weight);
+function rank({ tree, total }, nodes, keyOf) {
+    /** @type {Map<number, Entry & {countedUntil: number}>} */
+    const entries = new Map();
+    for (const node of nodes) {
+        const key = keyOf(node);
+        const entry = entries.get(key) ?? { key, weight: 0, countedUntil: 0 };
+        if (key === 0 || node < entry.countedUntil) continue;
+        entry.weight += total[node];
+        entry.countedUntil = tree.end[node];
+        entries.set(key, entry);
+    }
+    return [...entries.values()].sort((a, b) => b.weight - a.weight);
 }
 
 /**
@@ -34,33 +40,20 @@ function rank(weights, keys, keyCount) {
  * @param {number} chosen
  */
 function neighbours(weights, chosen) {
-    const { parent, method, frame, frames } = weights.tree;
-    const [own, callers, callees, lines] = Array.from(
-        { length: 4 },
-        () => new Int32Array(parent.length),
-    );
-    /** @type {Map<number, number>} */
-    const lineKeys = new Map([[0, 0]]);
-    for (let node = 1; node < parent.length; node++) {
-        if (method[parent[node]] === chosen) callees[node] = method[node];
-        if (method[node] !== chosen) continue;
-        const line = frames.line[frame[node]];
-        if (!lineKeys.has(line)) lineKeys.set(line, lineKeys.size);
-        lines[node] = lineKeys.get(line) ?? 0;
-        callers[node] = method[parent[node]];
-        own[node] = 1;
+    const { parent, end, method, frame, frames } = weights.tree;
+    const own = [];
+    const below = [];
+    for (let node = method.indexOf(chosen); node > 0; node = method.indexOf(chosen, node + 1)) {
+        if (weights.total[node] === 0) continue;
+        own.push(node);
+        for (let child = node + 1; child < end[node]; child = end[child])
+            if (weights.total[child] > 0) below.push(child);
     }
-    const { self, total } = sumByKey(weights, own, 2);
-    const lineNumbers = [...lineKeys.keys()];
+    const nodes = new Int32Array(own);
     return {
-        self: self[1],
-        total: total[1],
-        callers: rank(weights, callers, frames.names.length),
-        callees: rank(weights, callees, frames.names.length),
-        lines: rank(weights, lines, lineKeys.size).map(({ key, weight }) => ({
-            key: lineNumbers[key],
-            weight,
-        })),
+        callers: rank(weights, nodes, (node) => method[parent[node]]),
+        callees: rank(weights, new Int32Array(below).sort(), (node) => method[node]),
+        lines: rank(weights, nodes, (node) => frames.line[frame[node]]),
     };
 }
 
@@ -86,14 +79,15 @@ function entrySection(title, entries, draw) {
 
 /**
  * @param {Subject} subject
- * @param {number} chosen the method; 0 or less for none
+ * @param {MethodWeights|undefined} row that of the chosen method
  */
-export function showDetails({ weights, unit, comparison }, chosen) {
+export function showDetails({ weights, unit }, row) {
     const panel = byId('details');
-    panel.hidden = chosen <= 0 || Boolean(comparison);
-    if (panel.hidden) return;
+    panel.hidden = !row;
+    if (!row) return;
+    const { method: chosen, self, total } = row;
     const { names, files, methodKind } = weights.tree.frames;
-    const { self, total, callers, callees, lines } = neighbours(weights, chosen);
+    const { callers, callees, lines } = neighbours(weights, chosen);
     const share = (/** @type {number} */ weight) =>
         barCell(formatShare(weight, total), weight / total);
     const methodEntry = (/** @type {Entry} */ { key, weight }) =>

@@ -41,13 +41,14 @@ function readMethodChanges(source, tree, whole) {
 /**
  * Widths are those of both sides together, so that code which is gone shows as well as new code.
  * @param {Document} source
- * @param {{tree: Tree, place: Int32Array}} placed
+ * @param {Tree} tree
  * @param {EventSummary} event
  * @param {{whole: number, by_share: boolean}} scaling
  * @returns {Subject}
  */
-export function readDiff(source, { tree, place }, event, { whole, by_share: byShare }) {
-    const [before, after, isReal] = readColumns(source, 'diff-totals', 3).map((column) => {
+export function readDiff(source, tree, event, { whole, by_share: byShare }) {
+    const [place, ...columns] = readColumns(source, 'diff-totals', 4);
+    const [before, after, isReal] = columns.map((column) => {
         const byNode = new Float64Array(column.length);
         column.forEach((value, i) => (byNode[place[i]] = value));
         return byNode;

@@ -4,7 +4,8 @@ liboutput_a_SOURCES += \
 	src/output/html_diff.c \
 	src/output/html_page.c src/output/html_page.h \
 	src/output/html_parts.h \
-	src/output/html_summary.c
+	src/output/html_summary.c \
+	src/output/html_tree.c
 
 # A module comes after those whose values it needs as it loads.
 page_sources = $(addprefix src/output/page/, \

@@ -5,7 +5,7 @@ import { formatChange, formatShare, formatWeight } from './format.js';
 import { nameElement } from './names.js';
 import { state, update } from './state.js';
 import { barCell, rowComparator, validOrder } from './table.js';
-import { sumByKey } from './tree.js';
+import { sumByMethod } from './tree.js';
 /** @import { Comparison, MethodChange, Subject } from './subject.js' */
 /** @import { Column, Listing } from './table.js' */
 /** @import { Frames } from './tree.js' */
@@ -17,8 +17,7 @@ import { sumByKey } from './tree.js';
  * @returns {MethodWeights[]}
  */
 export function weighMethods({ weights }) {
-    const { tree } = weights;
-    const { self, total } = sumByKey(weights, tree.method, tree.frames.names.length);
+    const { self, total } = sumByMethod(weights);
     /** @type {MethodWeights[]} */
     const rows = [];
     total.forEach(

@@ -2,7 +2,7 @@
 
 import { readColumns } from './columns.js';
 import { readDiff } from './diff.js';
-import { buildTree } from './tree.js';
+import { readTree } from './tree.js';
 /** @import { CallNode } from './call_tree.js' */
 /** @import { Unit } from './format.js' */
 /** @import { Subject } from './subject.js' */
@@ -113,16 +113,6 @@ function readFrames(source, names, texts) {
 
 /**
  * @param {Document} source
- * @param {string} prefix
- * @param {Frames} frames
- */
-function readTree(source, prefix, frames) {
-    const [parents, nodeFrames] = readColumns(source, `${prefix}-nodes`, 2);
-    return buildTree(frames, parents, nodeFrames);
-}
-
-/**
- * @param {Document} source
  * @param {string} name
  * @returns {{time: number, value: number}[]} in order of time
  */
@@ -151,7 +141,7 @@ function holdersOf(lock, samplesOf) {
  * @param {Document} source
  * @param {Frames} frames
  * @param {EventSummary[]} summaries
- * @param {ReturnType<typeof buildTree>} others the stacks that are not samples' own
+ * @param {Tree} others the stacks that are not samples' own
  * @returns {SampledEvent[]}
  */
 function readEvents(source, frames, summaries, others) {
@@ -159,11 +149,11 @@ function readEvents(source, frames, summaries, others) {
     return summaries.flatMap((summary, index) => {
         const columnsOf = () => readColumns(source, `${index}-samples`, 4);
         const samplesOf = once(() => {
-            const { tree, place } = readTree(source, String(index), frames);
+            const tree = readTree(source, String(index), frames);
             const [time, nodes, contexts, weight] = columnsOf();
             for (let i = 0; i < time.length; i++) time[i] *= MICROSECOND_NS;
             const [thread, labelSets] = [gather(threads, contexts), gather(labels, contexts)];
-            return { tree, time, weight, node: gather(place, nodes), thread, labels: labelSets };
+            return { tree, time, weight, node: new Int32Array(nodes), thread, labels: labelSets };
         });
         const spans = summary.unit === 'ns' && SPANNING_EVENTS.includes(summary.name);
         const event = {
@@ -178,8 +168,8 @@ function readEvents(source, frames, summaries, others) {
             event,
             holdersOf(event, () => ({
                 ...samplesOf(),
-                tree: others.tree,
-                node: gather(others.place, gather(otherStacks, columnsOf()[2])),
+                tree: others,
+                node: gather(otherStacks, columnsOf()[2]),
             })),
         ];
     });
@@ -189,9 +179,8 @@ function readEvents(source, frames, summaries, others) {
  * A call that was kept with its stack may come again without; the first counts.
  * @param {Document} source
  * @param {string[]} texts
- * @param {Int32Array} stackPlaces
  */
-function readKeptCalls(source, texts, stackPlaces) {
+function readKeptCalls(source, texts) {
     const [times, durations, threads, methods, thrown, stacks] = readColumns(source, 'calls', 6);
     /** @type {Map<string, KeptCall>} */
     const calls = new Map();
@@ -204,7 +193,7 @@ function readKeptCalls(source, texts, stackPlaces) {
             thread: threads[i],
             method: texts[methods[i]],
             threw: texts[thrown[i]],
-            stack: stackPlaces[stacks[i]],
+            stack: stacks[i],
         });
     });
     return [...calls.values()];
@@ -233,8 +222,8 @@ export function readProfile(source) {
         events: data.diff ? [] : readEvents(source, frames, summaries[0].events, others),
         pauses: readReadings(source, 'gc-duration_ns'),
         heap: readReadings(source, 'gc-heap_used'),
-        otherStacks: others.tree,
-        keptCalls: readKeptCalls(source, data.texts, others.place),
+        otherStacks: others,
+        keptCalls: readKeptCalls(source, data.texts),
         callNodes: /** @type {CallNode[]} */ (data.call_nodes ?? []),
         callThresholds: /** @type {Map<string, Record<string, number>>} */ (
             new Map(data.call_thresholds)

@@ -4,7 +4,7 @@ import { formatCounted } from './format.js';
 import { changeStrength } from './kinds.js';
 import { keepWhere, shareInRange } from './selection.js';
 import { subjectOfSamples } from './subject.js';
-import { stacksThrough, sumByKey, weigh } from './tree.js';
+import { stacksThrough, sumByMethod, weigh } from './tree.js';
 /** @import { KeptCall, Profile } from './profile.js' */
 /** @import { Change, Choice, Comparison, Subject } from './subject.js' */
 /** @import { Weights } from './tree.js' */
@@ -108,10 +108,8 @@ function compareShares(normal, slow, [normalCount, slowCount]) {
         const isReal = Math.abs(after - before) / whole > NOISE_DEVIATIONS * deviation + 1e-6;
         return { before, after, strength: isReal ? changeStrength(after - before, whole) : 0 };
     };
-    const { method, frames } = slow.tree;
-    const [before, after] = [normal, slow].map((side) =>
-        sumByKey(side, method, frames.names.length),
-    );
+    const { frames } = slow.tree;
+    const [before, after] = [normal, slow].map(sumByMethod);
     return {
         captions: ['Normal', 'Slow'],
         legend: ['Smaller share in slow calls', 'Larger share in slow calls'],

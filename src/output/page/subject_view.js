@@ -78,7 +78,11 @@ export class SubjectView {
         this.showLegend(profile, subject, dark);
         byId('matched').replaceChildren(...(found?.summary ?? []));
         if (state.view !== 'flame') {
-            this.showDetails(subject, chosenMethod);
+            const rows = subject.comparison ? [] : this.methodRowsOf(subject);
+            this.showDetails(
+                subject,
+                rows.find(({ method }) => method === chosenMethod),
+            );
             this.showTable(subject, matches);
         }
         this.flame.show({

@@ -1,28 +1,44 @@
 /** @file Makes a tree in which each thread is the root of its own stacks. */
 
 import { KIND_THREAD } from './kinds.js';
-import { buildTree } from './tree.js';
+import { TreeBuilder } from './tree.js';
 /** @import { Frames, Tree } from './tree.js' */
 /** @import { Samples } from './profile.js' */
 
 /**
  * @param {Frames} frames
- * @param {string[]} markers
- * @returns {Frames} with one more method and frame for each marker
+ * @param {string[]} threads
+ * @returns {Frames} with one more method and frame for each thread
  */
-function withMarkers(frames, markers) {
-    const added = (/** @type {number} */ value) => markers.map(() => value);
+function withThreads(frames, threads) {
+    const added = (/** @type {number} */ value) => threads.map(() => value);
     return {
-        names: [...frames.names, ...markers],
-        files: [...frames.files, ...markers.map(() => '')],
+        names: [...frames.names, ...threads.map((name) => `[${name}]`)],
+        files: [...frames.files, ...threads.map(() => '')],
         methodKind: Uint8Array.from([...frames.methodKind, ...added(KIND_THREAD)]),
         method: Int32Array.from([
             ...frames.method,
-            ...markers.map((_, i) => frames.names.length + i),
+            ...threads.map((_, i) => frames.names.length + i),
         ]),
         kind: Uint8Array.from([...frames.kind, ...added(KIND_THREAD)]),
         line: Int32Array.from([...frames.line, ...added(0)]),
     };
+}
+
+/**
+ * @param {Tree} tree
+ * @param {Int32Array} leaves in order
+ * @param {(node: number) => void} visit gets the leaves and the nodes above them, but for the
+ *     root, each once and in preorder
+ */
+function visitPaths({ parent }, leaves, visit) {
+    const path = [];
+    let previous = 0;
+    for (const leaf of leaves) {
+        for (let node = leaf; node > previous; node = parent[node]) path.push(node);
+        for (let node = path.pop(); node; node = path.pop()) visit(node);
+        previous = leaf;
+    }
 }
 
 /**
@@ -38,26 +54,22 @@ export function rootAtThreads(samples, threadNames) {
         const name = threadNames[thread];
         if (!samplesByName.get(name)?.push(sample)) samplesByName.set(name, [sample]);
     });
-    const parents = [0];
-    const nodeFrames = [0];
+    const threads = [...samplesByName.values()].map((own) => ({
+        own,
+        leaves: new Int32Array(own).map((sample) => samples.node[sample]).sort(),
+    }));
+    let count = 1 + threads.length;
+    for (const { leaves } of threads) visitPaths(tree, leaves, () => count++);
+
+    const builder = new TreeBuilder(withThreads(tree.frames, [...samplesByName.keys()]), count);
     const nodes = new Int32Array(samples.node.length);
-    // A copy is the current thread's if it is no older than that thread's root.
     const copy = new Int32Array(tree.parent.length);
-    [...samplesByName.values()].forEach((ownSamples, index) => {
-        copy[0] = parents.push(0) - 1;
-        nodeFrames.push(tree.frames.method.length + index);
-        for (const sample of ownSamples) {
-            const path = [];
-            for (let node = samples.node[sample]; copy[node] < copy[0]; node = tree.parent[node])
-                path.push(node);
-            for (const node of path.reverse()) {
-                copy[node] = parents.push(copy[tree.parent[node]]) - 1;
-                nodeFrames.push(tree.frame[node]);
-            }
-            nodes[sample] = copy[samples.node[sample]];
-        }
+    threads.forEach(({ own, leaves }, index) => {
+        copy[0] = builder.add(0, tree.frames.method.length + index);
+        visitPaths(tree, leaves, (node) => {
+            copy[node] = builder.add(copy[tree.parent[node]], tree.frame[node]);
+        });
+        for (const sample of own) nodes[sample] = copy[samples.node[sample]];
     });
-    const markers = [...samplesByName.keys()].map((name) => `[${name}]`);
-    const built = buildTree(withMarkers(tree.frames, markers), parents, nodeFrames);
-    return { tree: built.tree, nodes: nodes.map((node) => built.place[node]) };
+    return { tree: builder.finish(), nodes };
 }

@@ -3,6 +3,7 @@
  * that a subtree is a run of nodes and every sum is one pass over flat arrays.
  */
 
+import { NumberReader } from './columns.js';
 import { KIND_CLASS } from './kinds.js';
 
 /**
@@ -31,32 +32,66 @@ import { KIND_CLASS } from './kinds.js';
  * @property {Float64Array} total by node, with its subtree
  */
 
-/**
- * @param {Frames} frames
- * @param {ArrayLike<number>} parents of nodes in any order in which a parent precedes its children
- * @param {ArrayLike<number>} nodeFrames
- * @returns {{tree: Tree, place: Int32Array}} `place` gives each of those nodes' number in the tree
- */
-export function buildTree(frames, parents, nodeFrames) {
-    const count = Math.max(1, parents.length);
-    const [place, size, parent, end, frame, method] = Array.from(
-        { length: 6 },
-        () => new Int32Array(count),
-    );
-    for (let node = count - 1; node > 0; node--) size[parents[node]] += size[node] + 1;
-    // Each `end` starts just after its node, and grows as the children take their places.
-    end[0] = 1;
-    for (let node = 1; node < count; node++) {
-        const above = place[parents[node]];
-        const at = end[above];
-        end[above] = at + size[node] + 1;
-        end[at] = at + 1;
-        place[node] = at;
-        parent[at] = above;
-        frame[at] = nodeFrames[node];
-        method[at] = frames.method[frame[at]];
+/** See html_tree.c. */
+const CODE_UP = 1;
+
+/** Takes the nodes below the root, in preorder. */
+export class TreeBuilder {
+    /**
+     * @param {Frames} frames
+     * @param {number} count of nodes, with the root
+     */
+    constructor(frames, count) {
+        const [parent, end, frame, method] = Array.from({ length: 4 }, () => new Int32Array(count));
+        /** @type {Tree} */
+        this.tree = { frames, parent, end, frame, method };
+        this.last = 0;
     }
-    return { tree: { frames, parent, end, frame, method }, place };
+
+    /**
+     * @param {number} parent the last node, or one above it
+     * @param {number} frame
+     */
+    add(parent, frame) {
+        const { tree } = this;
+        const node = ++this.last;
+        for (let done = node - 1; done > parent; done = tree.parent[done]) tree.end[done] = node;
+        tree.parent[node] = parent;
+        tree.frame[node] = frame;
+        tree.method[node] = tree.frames.method[frame];
+        return node;
+    }
+
+    finish() {
+        const { parent, end } = this.tree;
+        for (let done = this.last; done > 0; done = parent[done]) end[done] = end.length;
+        end[0] = end.length;
+        return this.tree;
+    }
+}
+
+/**
+ * @param {Document} source
+ * @param {string} prefix
+ * @param {Frames} frames
+ */
+export function readTree(source, prefix, frames) {
+    const numbers = new NumberReader(source, `${prefix}-nodes`);
+    const count = numbers.next() || 1;
+    const builder = new TreeBuilder(frames, count);
+    const { parent, frame } = builder.tree;
+    const lastCallee = new Int32Array(frames.method.length);
+    for (let node = 1; node < count; node++) {
+        let above = node - 1;
+        let code = numbers.next();
+        if (code === CODE_UP) {
+            for (let levels = numbers.next(); levels > 0; levels--) above = parent[above];
+            code = numbers.next();
+        }
+        if (code > CODE_UP) lastCallee[frame[above]] = code - CODE_UP;
+        builder.add(above, lastCallee[frame[above]]);
+    }
+    return builder.finish();
 }
 
 /**
@@ -94,27 +129,26 @@ function accumulate(tree, self) {
 }
 
 /**
- * Sums by key. A sample counts once in a key's total, however often recursion repeats the key.
- * What ends in a class, as an allocation does, also counts as the self of the frame above it.
+ * A sample counts once in a method's total, however often recursion repeats the method. What ends
+ * in a class, as an allocation does, also counts as the self of the method above it.
  * @param {Weights} weights
- * @param {Int32Array} keys by node; 0 leaves the node out
- * @param {number} keyCount
- * @returns {{self: Float64Array, total: Float64Array}}
+ * @returns {{self: Float64Array, total: Float64Array}} by method
  */
-export function sumByKey(weights, keys, keyCount) {
-    const { end, parent, frame, frames } = weights.tree;
-    const self = new Float64Array(keyCount);
-    const total = new Float64Array(keyCount);
-    const countedUntil = new Int32Array(keyCount);
+export function sumByMethod(weights) {
+    const { end, parent, method, frames } = weights.tree;
+    const self = new Float64Array(frames.names.length);
+    const total = new Float64Array(frames.names.length);
+    const countedUntil = new Int32Array(frames.names.length);
     for (let node = 1; node < end.length; node++) {
-        const key = keys[node];
-        if (weights.self[node] > 0 && frames.kind[frame[node]] === KIND_CLASS)
-            self[keys[parent[node]]] += weights.self[node];
-        if (key === 0) continue;
-        self[key] += weights.self[node];
-        if (node < countedUntil[key]) continue;
-        total[key] += weights.total[node];
-        countedUntil[key] = end[node];
+        const own = method[node];
+        if (weights.self[node] > 0) {
+            self[own] += weights.self[node];
+            if (frames.methodKind[own] === KIND_CLASS)
+                self[method[parent[node]]] += weights.self[node];
+        }
+        if (node < countedUntil[own]) continue;
+        total[own] += weights.total[node];
+        countedUntil[own] = end[node];
     }
     return { self, total };
 }
