@@ -9,6 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MOST_RUN_STEPS = 4096
+};
+
 void intake_note_event(struct profile *profile, const char *name)
 {
     texts_add_once(&profile->intake->event_names, profile_text(profile, name));
@@ -129,9 +133,7 @@ static bool is_selected(struct profile *profile, const struct sample *sample, bo
     struct filter *filter = &profile->intake->filter;
     const struct event *event = sample->event;
     if (has_thread &&
-        (!filter_thread(filter, event->thread) || !filter_labels(filter, sample->labels) ||
-         (profile->selection->slow_calls &&
-          !slow_calls_cover(&filter->slow_calls, profile->catalog, profile->process, event))))
+        (!filter_thread(filter, event->thread) || !filter_labels(filter, sample->labels)))
         return false;
     return sample->layout->stack < 0 ||
            filter_stack(filter, event->values[sample->layout->stack].stack, sample->leaf);
@@ -159,6 +161,46 @@ static void take_selected(struct profile *profile, const struct route *route,
         profile->tap(profile->tap_context, profile->intake->merging ? &labelled : event);
 }
 
+static bool is_in_time(struct profile *profile, const struct route *route,
+                       const struct event *event)
+{
+    const struct filter *filter = &profile->intake->filter;
+    return filter_time(filter, event->time_ns) &&
+           (!profile->selection->slow_calls || (!route->series && !event->thread) ||
+            slow_calls_cover(&filter->slow_calls, profile->catalog, profile->process, event));
+}
+
+/* Takes the part of a run of samples that lies in the selected time. */
+static void take_run(struct profile *profile, const struct route *route, const struct event *event)
+{
+    uint64_t weight = event->values[SAMPLE_WEIGHT].number;
+    uint64_t count = (weight + route->series->period / 2) / route->series->period;
+    count = count < 1 ? 1 : count > MOST_RUN_STEPS ? MOST_RUN_STEPS : count;
+    struct event part = *event;
+    uint64_t inside = 0;
+    for (uint64_t i = count; i-- > 0;) {
+        struct event step = *event;
+        if (!__builtin_add_overflow(event->time_ns, weight / count * i, &step.time_ns) &&
+            is_in_time(profile, route, &step)) {
+            part.time_ns = step.time_ns;
+            inside++;
+        }
+    }
+    if (!inside)
+        return;
+    union value values[EVENT_MAX_FIELDS];
+    memcpy(values, event->values, event->type->field_count * sizeof *values);
+    if (inside < count)
+        values[SAMPLE_WEIGHT].number = weight / count * inside;
+    part.values = values;
+    take_selected(profile, route, &part);
+}
+
+static bool selects_by_time(const struct selection *selection)
+{
+    return selection->from.anchor || selection->to.anchor || selection->slow_calls;
+}
+
 static void take_event(void *context, const struct event *event)
 {
     struct profile *profile = context;
@@ -169,8 +211,11 @@ static void take_event(void *context, const struct event *event)
     if (route->describe) {
         if (route->describe(profile, event) && profile->tap)
             profile->tap(profile->tap_context, event);
+    } else if (route->layout.repeats && route->series->period &&
+               selects_by_time(profile->selection)) {
+        take_run(profile, route, event);
     } else if ((route->series || route->log || route->tracing) &&
-               filter_time(filter, event->time_ns)) {
+               is_in_time(profile, route, event)) {
         take_selected(profile, route, event);
     }
 }

@@ -13,6 +13,7 @@ struct layout {
     int stack;       /* the first */
     int other_stack; /* the second */
     int class_name, samples;
+    bool repeats; /* one event may stand for a run of equal samples, a period apart */
     int labels[LAYOUT_MAX_LABELS]; /* a sample's other texts */
     uint32_t label_count;
     int sums[SERIES_MAX_SUMS]; /* those of the series' sum_fields */

@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# diff from the command line. Its statistics have unit tests.
+# shellcheck source=tests/harness.sh
+. "$(dirname "$0")/../harness.sh"
+# shellcheck source=tests/tool/lib/recording.sh
+. "$root/tests/tool/lib/recording.sh"
+
+# run FILE SECONDS LAMBDA PARSES: every 100 ms, 50 ms of work in a lambda and PARSES ms of parsing.
+run() {
+    make_recording "$1" "$2" <<<"range($2 * 10) as \$round | (
+        (range(10) | cpu(\$round * 100 + .; \"t\"; [\"A.main\", \"A\$\$Lambda$3.run\"]; 5)),
+        (range($4 / 5) | cpu(\$round * 100 + 50 + .; \"t\"; [\"A.main\", \"A.parse\"]; 5)))"
+}
+run before.smp 10 "\$14/0x000071f0" 10
+run same.smp 5 "/0x00007e12" 10
+run slower.smp 5 "\$9/1831932724" 30
+
+assert_status 0 "$sampler" diff before.smp same.smp --fail-above 0
+assert_contains stdout "No method changed"
+assert_matches <("$sampler" diff before.smp same.smp --all) '~\+0.00% .* A\$\$Lambda.run$'
+assert_contains <("$sampler" diff before.smp --split 4s) "No method changed"
+
+assert_status 0 "$sampler" diff before.smp slower.smp --fail-above 40%
+assert_matches <(grep -A1 'by self' stdout) '\+33.33% .* 1.00 s +3.00 s +x3.00 +A.parse$'
+assert_lacks stdout Lambda
+assert_status 1 "$sampler" diff before.smp slower.smp --fail-above 30 -o diff.txt
+assert_contains stderr "A.parse grew by 33.33%"
+assert_contains diff.txt A.parse
+assert_status 0 "$sampler" diff slower.smp before.smp --fail-above 1
+assert_matches <("$sampler" diff before.smp same.smp --scale none) '-41.67% .* A\$\$Lambda.run$'
+assert_status 0 "$sampler" diff before.smp slower.smp -o diff.html
+assert_matches diff.html '^<!(doctype|DOCTYPE) html'
+assert_status 2 "$sampler" diff before.smp slower.smp -o diff.svg
+assert_status 1 "$sampler" diff before.smp slower.smp --thread nobody
+
+# Collapsed stacks say nothing of time, so their shares are compared.
+printf 'A.main;A.parse 1000\nA.main;A.emit 9000\n' >before.folded
+printf 'A.main;A.parse 3000\nA.main;A.emit 17000\n' >after.folded
+assert_matches <("$sampler" diff before.folded after.folded | grep -A1 'by self') '\+5.00% .* A.parse$'
+assert_status 1 "$sampler" diff before.folded after.folded --scale duration
