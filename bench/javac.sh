@@ -6,7 +6,7 @@ module=${BENCH_MODULE:-java.base}
 need_jdk 11
 [[ -f $jdk/lib/src.zip ]] || fail "$jdk has no lib/src.zip: try SAMPLER_JDK=21"
 jar xf "$jdk/lib/src.zip" "$module"
-find "$module" -name '*.java' ! -name module-info.java >sources
+find "$module" -name '*.java' ! -name module-info.java ! -path '*/snippet-files/*' >sources
 drop_contender empty
 drop_contender sampler-again
 
