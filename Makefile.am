@@ -31,6 +31,7 @@ include src/output/page/local.mk
 include tools/sampler/local.mk
 include tools/manual/local.mk
 include src/protocol/local.mk
+include src/attach/local.mk
 include src/agent/local.mk
 include tests/agents/local.mk
 include packaging/local.mk

@@ -4,6 +4,7 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -97,4 +98,14 @@ struct ucred socket_peer(int fd)
     struct ucred peer = {-1, (uid_t)-1, (gid_t)-1};
     getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
     return peer;
+}
+
+int socket_connect(const struct sockaddr_un *address, socklen_t size, pid_t pid)
+{
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd < 0 || (connect(fd, (const struct sockaddr *)address, size) == 0 &&
+                   socket_peer(fd).pid == pid && fcntl(fd, F_SETFL, 0) == 0))
+        return fd;
+    close(fd);
+    return -1;
 }

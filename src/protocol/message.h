@@ -21,7 +21,7 @@ enum message_code {
     MESSAGE_RECORD = 'r', /* options */
     MESSAGE_START = 'b',  /* options */
     MESSAGE_STOP = 'e',   /* an id, "all", or nothing for the latest */
-    MESSAGE_DUMP = 'd',   /* an id, or nothing */
+    MESSAGE_DUMP = 'd',   /* an id, "window", or nothing for the latest */
     MESSAGE_STATUS = 's',
     MESSAGE_DONE = '+',   /* lines for a person */
     MESSAGE_REFUSED = '-' /* why */
@@ -38,3 +38,5 @@ ssize_t socket_read(int fd, void *bytes, size_t size, int64_t deadline_ns);
 socklen_t socket_abstract_address(struct sockaddr_un *address, const char *name);
 /* Who is at the other end, in our namespaces. The ids are all -1 if that cannot be told. */
 struct ucred socket_peer(int fd);
+/* Connects without waiting for a full queue. -1 unless it is the process `pid` that listens. */
+int socket_connect(const struct sockaddr_un *address, socklen_t size, pid_t pid);

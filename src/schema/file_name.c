@@ -10,6 +10,10 @@ static bool expand_letter(struct buffer *out, char letter, int pid)
     char text[HOST_NAME_MAX + 1] = "%";
     struct tm fields;
     time_t now = time(NULL);
+    if (pid == FILE_NAME_KEEP_PID && (letter == 'p' || letter == '%')) {
+        buffer_printf(out, "%%%c", letter);
+        return true;
+    }
     if (letter == 'p') {
         buffer_printf(out, "%d", pid);
         return true;

@@ -44,32 +44,32 @@ const struct option_type option_types[] = {
      "also trace what traced methods call, N levels down", .most = TRACE_MAX_FOLLOW},
     {"file", OPTION_PATH, FIELD(file), "PATH",
      "the recording; %p is the pid, %t the time, %h the host", .fallback = "sampler-%p-%t.smp",
-     .check = check_recording_name},
+     .check = check_recording_name, .lasting = true},
     {"duration", OPTION_TIME, FIELD(duration_ns), "TIME", "stop after this long",
      .least = MILLISECOND, .most = 3650 * (86400 * SECOND), .letter = 'd'},
     {"rotate", OPTION_LIMIT, FIELD(rotate), "TIME|SIZE",
-     .help = "start a new file this often (10m) or at this size (10mb)"},
+     .help = "start a new file this often (10m) or at this size (10mb)", .lasting = true},
     {"keep", OPTION_LIMIT, FIELD(keep), "TIME|SIZE",
-     .help = "delete this recording's oldest files, beyond this age or total size"},
+     .help = "delete this recording's oldest files, beyond this age or total size",
+     .lasting = true},
     {"window", OPTION_TIME, FIELD(window_ns), "TIME",
      "keep only the last TIME, in memory, for sampler dump", .least = 100 * MILLISECOND,
-     .most = 30 * (86400 * SECOND)},
+     .most = 30 * (86400 * SECOND), .lasting = true},
     {"flush", OPTION_TIME, FIELD(flush_ns), "TIME", "hand events on at least this often",
      .fallback = "1s", .least = 10 * MILLISECOND, .most = 3600 * SECOND, .required = true},
     {"budget", OPTION_PERCENT, FIELD(budget_ppm), "PERCENT",
      "lower the rates to keep our cost under this share of the JVM's CPU", .least = 100,
      .most = 1000000},
-    {"idle", OPTION_FLAG, FIELD(idle), .help = "load, and wait for a command"},
+    {"idle", OPTION_FLAG, FIELD(idle), .help = "load, and wait for a command", .lasting = true},
     {0}};
 
 bool options_check(const struct options *options, struct error *error)
 {
-    bool rotates = options->rotate.time_ns || options->rotate.bytes;
-    if ((options->keep.time_ns || options->keep.bytes) && !rotates)
+    if ((options->keep.time_ns || options->keep.bytes) && !options_rotate(options))
         return error_set(error, "keep deletes whole files, so it needs rotate, as in rotate=10m");
     if (options->follow && !*options->trace)
         return error_set(error, "follow starts from traced methods, so it needs trace=PATTERN");
-    if (options->window_ns && rotates)
+    if (options->window_ns && options_rotate(options))
         return error_set(error, "window keeps events in memory, and rotate in files: choose one");
     if (options->rotate.time_ns && options->rotate.time_ns < 10 * MILLISECOND)
         return error_set(error, "rotate is too short: the least is 10ms");

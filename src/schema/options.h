@@ -64,6 +64,7 @@ struct option_type {
     bool (*check)(const char *value, struct error *error); /* of a path, or of a list's item */
     char letter;                                           /* of the tool's short flag */
     bool required;                                         /* cannot be `off` */
+    bool lasting; /* means nothing to a client that reads events as they come */
 };
 
 /* Ends with an entry that has no name. */
@@ -99,6 +100,11 @@ bool option_is_on(const struct option_type *type, const struct options *options)
 /* `value` is NULL when the name stands alone. */
 bool option_set(const struct option_type *type, struct options *options, const char *value,
                 struct error *error);
+
+static inline bool options_rotate(const struct options *options)
+{
+    return options->rotate.time_ns || options->rotate.bytes;
+}
 
 void options_init(struct options *options);
 /* The defaults, changed by "name=value,name". A backslash keeps a comma or a backslash as text. */

@@ -5,16 +5,28 @@ libverbs_a_SOURCES = \
 	tools/sampler/convert.c \
 	tools/sampler/destination.c tools/sampler/destination.h \
 	tools/sampler/diff.c \
+	tools/sampler/doctor.c \
+	tools/sampler/dump.c \
 	tools/sampler/help.c tools/sampler/help.h \
 	tools/sampler/info.c \
+	tools/sampler/launcher.c tools/sampler/launcher.h \
+	tools/sampler/outcome.c tools/sampler/outcome.h \
+	tools/sampler/ps.c \
+	tools/sampler/reception.c tools/sampler/reception.h \
+	tools/sampler/record.c \
+	tools/sampler/recording_flags.c tools/sampler/recording_flags.h \
+	tools/sampler/remote.c tools/sampler/remote.h \
 	tools/sampler/report.c \
 	tools/sampler/selectors.c tools/sampler/selectors.h \
+	tools/sampler/start.c \
+	tools/sampler/status.c \
+	tools/sampler/stop.c \
 	tools/sampler/verb.h \
 	tools/sampler/verbs.c
 
 # In the order of their dependencies.
-tool_archives = libverbs.a liboutput.a libmodel.a libreader.a libschema.a libbase.a
-tool_libs = -liberty $(JANSSON_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) -lm
+tool_archives = libverbs.a libattach.a libprotocol.a liboutput.a libmodel.a libreader.a libschema.a libbase.a
+tool_libs = -liberty $(JANSSON_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) -ldl -lm
 TEST_LIBS += -liberty
 
 bin_PROGRAMS += sampler

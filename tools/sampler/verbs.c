@@ -1,6 +1,13 @@
 #include "verb.h"
 
 #define VERBS(VERB)                                                                                \
+    VERB(record)                                                                                   \
+    VERB(ps)                                                                                       \
+    VERB(start)                                                                                    \
+    VERB(stop)                                                                                     \
+    VERB(status)                                                                                   \
+    VERB(dump)                                                                                     \
+    VERB(doctor)                                                                                   \
     VERB(convert)                                                                                  \
     VERB(report)                                                                                   \
     VERB(info)                                                                                     \

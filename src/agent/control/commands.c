@@ -57,16 +57,18 @@ uint32_t control_start(const struct options *options, struct buffer *answer, str
     return id;
 }
 
-static struct recording *find(uint32_t id, bool prefer_window, struct error *error)
+static struct recording *find(uint32_t id, struct error *error)
 {
     struct recording *found = NULL;
+    bool any = id == CONTROL_LATEST || id >= CONTROL_WINDOW;
     for (struct recording *each = roster_first(); each; each = each->next) {
-        if (!each->lasting || (id != CONTROL_LATEST && id != CONTROL_ALL && id != each->id))
+        if (!each->lasting || (!any && id != each->id))
             continue;
-        if (!found || (prefer_window && each->options.window_ns && !found->options.window_ns))
+        if (!found ||
+            (id == CONTROL_WINDOW && each->options.window_ns && !found->options.window_ns))
             found = each;
     }
-    if (!found && id != CONTROL_LATEST && id != CONTROL_ALL)
+    if (!found && !any)
         error_set(error,
                   "recording %" PRIu32 " is not running, or is a subscriber's; sampler "
                   "status lists them",
@@ -82,8 +84,7 @@ bool control_stop(uint32_t id, struct buffer *answer, struct error *error)
     struct sink *sinks[ROSTER_MAX_RECORDINGS];
     size_t count = 0;
     roster_lock();
-    for (struct recording *found;
-         (!count || id == CONTROL_ALL) && (found = find(id, false, error));) {
+    for (struct recording *found; (!count || id == CONTROL_ALL) && (found = find(id, error));) {
         sinks[count++] = sink_hold(found->sink);
         roster_remove(found, answer);
     }
@@ -126,7 +127,7 @@ void control_status(struct buffer *answer)
 bool control_dump(uint32_t id, int fd, bool (*accept)(int fd), struct error *error)
 {
     roster_lock();
-    struct recording *recording = find(id, true, error);
+    struct recording *recording = find(id, error);
     struct sink *sink = recording ? sink_hold(recording->sink) : NULL;
     engine_lock();
     if (recording && recording->begun) {

@@ -8,8 +8,10 @@
 
 #include <jni.h>
 
-/* In place of an id: the lasting recording that was started last. A dump prefers a window. */
+/* In place of an id: the lasting recording that was started last. */
 #define CONTROL_LATEST UINT32_C(0)
+/* The latest that has a window, or else the latest. */
+#define CONTROL_WINDOW (UINT32_MAX - 1)
 /* For control_stop: every lasting recording. */
 #define CONTROL_ALL UINT32_MAX
 

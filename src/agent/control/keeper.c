@@ -8,11 +8,12 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <linux/random.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <sys/random.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -29,7 +30,7 @@ bool keeper_listen(struct error *error)
     uint64_t random = (uint64_t)now_ns();
     char name[64];
     struct sockaddr_un address;
-    (void)!getrandom(&random, sizeof random, GRND_NONBLOCK);
+    syscall(SYS_getrandom, &random, sizeof random, GRND_NONBLOCK);
     snprintf(name, sizeof name, CONTROL_SOCKET_PREFIX "%d/%016" PRIx64, getpid(), random);
     socklen_t size = socket_abstract_address(&address, name);
     listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);

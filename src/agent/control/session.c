@@ -30,8 +30,10 @@ static bool parse_id(const char *text, uint32_t *id, struct error *error)
     int64_t number = CONTROL_LATEST;
     if (strcmp(text, "all") == 0)
         number = CONTROL_ALL;
-    else if (*text &&
-             (!quantity_parse(QUANTITY_COUNT, text, &number) || !number || number >= CONTROL_ALL))
+    else if (strcmp(text, "window") == 0)
+        number = CONTROL_WINDOW;
+    else if (*text && (!quantity_parse(QUANTITY_COUNT, text, &number) || !number ||
+                       number >= CONTROL_WINDOW))
         return error_set(error, "'%.40s' is not a recording's id", text);
     *id = (uint32_t)number;
     return true;
@@ -47,7 +49,8 @@ static bool obey(int fd, uint8_t code, const char *text, struct buffer *answer, 
         return options_parse(&options, text, error) &&
                control_serve(&options, fd, accept_request, error);
     case MESSAGE_START:
-        return options_parse(&options, text, error) && control_start(&options, answer, error);
+        return options_parse(&options, text, error) &&
+               (options.idle || control_start(&options, answer, error));
     case MESSAGE_STOP:
         return parse_id(text, &id, error) && control_stop(id, answer, error);
     case MESSAGE_DUMP:

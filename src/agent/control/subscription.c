@@ -19,19 +19,22 @@ struct subscription {
 static bool begin(struct subscription *subscription, const struct options *options,
                   bool (*accept)(int fd), struct error *error)
 {
-    if (options->window_ns || options->rotate.time_ns || options->rotate.bytes)
-        return error_set(error,
-                         "window and rotate are for recordings that last: use sampler start");
-    struct outlet *outlet = socket_outlet_new(subscription->fd, accept);
+    if (options_rotate(options))
+        return error_set(error, "rotate is for recordings in files: use sampler start");
+    struct outlet *outlet = socket_outlet_new(subscription->fd, options->window_ns ? NULL : accept);
     if (!outlet)
         return error_set(error, "out of memory");
-    subscription->sink = sink_new((struct sink_plan){outlet, .failed = roster_wake}, error);
+    subscription->sink =
+        sink_new((struct sink_plan){outlet, options->window_ns, .failed = roster_wake}, error);
     if (!subscription->sink)
         return false;
     struct recording *recording = recording_new(options, sink_hold(subscription->sink));
     roster_lock();
     bool begun = recording ? roster_add(recording, error) : error_set(error, "out of memory");
     subscription->id = begun ? recording->id : 0;
+    /* A window sends nothing until it ends, which the roster's lock holds off. */
+    if (begun && accept && options->window_ns)
+        accept(subscription->fd);
     roster_unlock();
     if (!begun) {
         sink_await_end(subscription->sink);

@@ -213,8 +213,8 @@ int64_t roster_maintain(void)
 /* If a command is stuck in the JVM, the recordings are closed all the same. */
 void roster_die(void)
 {
-    struct timespec deadline = timespec_of(now_ns() + EXIT_PATIENCE_NS);
-    bool locked = pthread_mutex_clocklock(&lock, CLOCK_MONOTONIC, &deadline) == 0;
+    struct timespec deadline = timespec_of(clock_ns(CLOCK_REALTIME) + EXIT_PATIENCE_NS);
+    bool locked = pthread_mutex_timedlock(&lock, &deadline) == 0;
     engine_lock();
     dead = true;
     for (struct recording *each = recordings; each; each = each->next)

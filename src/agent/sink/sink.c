@@ -24,7 +24,8 @@ struct sink {
 
 /* One lock serves all sinks, since it is never held across a system call that can block. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t progress;
+static pthread_once_t progress_once = PTHREAD_ONCE_INIT;
 static unsigned running_files, running_sockets;
 
 static unsigned *running_count(const struct sink *sink)
@@ -32,11 +33,19 @@ static unsigned *running_count(const struct sink *sink)
     return sink->plan.outlet->is_file ? &running_files : &running_sockets;
 }
 
+static void init_progress(void)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(&progress, &attributes);
+}
+
 /* False once the deadline has passed. */
 static bool await_progress(int64_t deadline_ns)
 {
     struct timespec deadline = timespec_of(deadline_ns);
-    return pthread_cond_clockwait(&progress, &lock, CLOCK_MONOTONIC, &deadline) == 0;
+    return pthread_cond_timedwait(&progress, &lock, &deadline) == 0;
 }
 
 static void drop_first(struct sink *sink)
@@ -104,6 +113,7 @@ static void free_sink(struct sink *sink)
 
 struct sink *sink_new(struct sink_plan plan, struct error *error)
 {
+    pthread_once(&progress_once, init_progress);
     struct sink *sink = malloc(sizeof *sink);
     if (!sink) {
         if (plan.outlet)

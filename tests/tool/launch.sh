@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# record -- COMMAND: its outputs, its exit status, and its signals.
+. "$(dirname "$0")/../residents.sh"
+
+assert_status 0 "$sampler" record -i 1ms -o 'a, 100%p.smp' -- "${java[@]}" Resident exit 300
+assert_equal "$(cat stdout)" ready
+assert_equal "$(info 'a, 100%p.smp' .closed)" true
+
+assert_status 0 "$sampler" record -- java Hello
+assert_contains stderr "wrote $(echo sampler-*.smp);"
+
+mkdir 'tmp "dir'
+assert_status 7 env TMPDIR="$PWD/tmp \"dir" "$sampler" record --format jsonl -- \
+    sh -c 'java Hello; java Hello; exit 7'
+assert_equal "$(jq -s '[.[] | select(.type == "process") | .pid] | unique | length' stdout)" 2 JVMs
+assert rmdir 'tmp "dir'
+
+spawn "$sampler" record -o ended.collapsed -- java Resident >jvm.out
+wait_for_line jvm.out ready
+stop "$pid"
+assert test -e ended.collapsed
+
+assert_status 1 "$sampler" record -o missing/x.html -- sh -c 'touch ran'
+assert_contains stderr "cannot write missing/x.html"
+assert test ! -e ran
+assert_status 1 "$sampler" record -o none.smp -- true
+assert_contains stderr "nothing was recorded"
+assert_status 1 "$sampler" record -- no-such-program
+assert_contains stderr "cannot run no-such-program"
+assert_status 2 "$sampler" record -i 1 -- java Hello
+assert_contains stderr "a time with its unit"
+assert_status 2 "$sampler" record -o x.htlm -- java Hello
+assert_contains stderr "did you mean .html"
+
+assert_status 0 "$sampler" doctor
+assert_matches stdout '^walker +vmstructs$'
+
+# Nobody reads this pipe, so opening it hangs as a dead disk would.
+mkfifo hung.smp
+assert_status 0 profile hung.smp "" Hello
+assert_contains stderr "exits with a recording unfinished"

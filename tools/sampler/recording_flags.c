@@ -1,0 +1,71 @@
+#include "recording_flags.h"
+
+#include "model/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct flag_list {
+    struct flag *items;
+    size_t count, capacity;
+};
+
+static char *describe(const struct option_type *type)
+{
+    char *help = NULL;
+    const char *usual = type->fallback ? type->fallback : type->bare;
+    must(asprintf(&help, usual ? "%s (%s%s)" : "%s", type->help,
+                  type->fallback ? "default " : "if left out, ", usual) >= 0);
+    return help;
+}
+
+static char *choices_of(const struct option_type *type)
+{
+    char *choices = type->kind == OPTION_CHOICE ? strdup(type->argument) : NULL;
+    for (char *bar = choices; bar && (bar = strchr(bar, '|'));)
+        *bar = ' ';
+    return choices;
+}
+
+static const struct flag *list_flags(struct flag_list *list, bool all)
+{
+    if (list->count)
+        return list->items;
+    for (const struct option_type *type = option_types; type->name; type++)
+        if (all || !type->lasting)
+            must(array_push(list,
+                            (struct flag){type->name, type->letter, type->argument, describe(type),
+                                          type->bare != NULL, choices_of(type)}));
+    must(array_push(list, (struct flag){0}));
+    return list->items;
+}
+
+const struct flag *recording_flags(void)
+{
+    static struct flag_list list;
+    return list_flags(&list, true);
+}
+
+const struct flag *streaming_flags(void)
+{
+    static struct flag_list list;
+    return list_flags(&list, false);
+}
+
+static bool read_flag(const struct option_type *type, struct given_flag given,
+                      struct options *options, struct error *error)
+{
+    bool alone = !*given.value && (!type->argument || type->bare);
+    return option_set(type, options, alone ? NULL : given.value, error);
+}
+
+bool recording_flags_read(const struct command *command, struct options *options,
+                          struct error *error)
+{
+    for (size_t i = 0; i < command->flags.count; i++)
+        for (const struct option_type *type = option_types; type->name; type++)
+            if (command->flags.items[i].flag->name == type->name &&
+                !read_flag(type, command->flags.items[i], options, error))
+                return false;
+    return options_check(options, error);
+}
