@@ -73,6 +73,7 @@ void html_write(FILE *file, const struct profile *profile, uint32_t refresh_ms)
     write_contexts(&page, profile, stack_places);
     write_readings(&page, profile, "gc", "duration_ns");
     write_readings(&page, profile, "gc", "heap_used");
+    write_readings(&page, profile, "jvm", "heap_used");
     html_write_calls(&page, profile, stack_places);
     free(stack_places);
     page_end(&page);

@@ -17,13 +17,18 @@ static void put_change(int64_t row[CHANGE_COLUMNS], const struct change *change,
     row[2] = change_is_real(change);
 }
 
+/* A node with the same weights as its parent, as most have, gets no row. */
 static void write_node_changes(struct page *page, const struct diff *diff, double scale)
 {
     uint32_t *places = html_write_tree(page, "diff", &diff->tree, &diff->functions);
     page_table_begin(page, "diff", "totals");
     for (size_t id = 0; id < diff->tree.nodes.count; id++) {
+        const struct change *own = &diff->nodes[id];
+        const struct change *above = &diff->nodes[diff->tree.nodes.items[id].parent];
+        if (id && own->before == above->before && own->after == above->after)
+            continue;
         int64_t row[1 + CHANGE_COLUMNS] = {places[id]};
-        put_change(row + 1, &diff->nodes[id], scale);
+        put_change(row + 1, own, scale);
         page_table_row(page, row, COUNT_OF(row));
     }
     page_table_end(page);
@@ -60,7 +65,9 @@ bool html_write_diff(FILE *file, const struct diff *diff, struct error *error)
     page_set(page.data, "summaries",
              json_pack("[oo]", side_summary(diff->before, diff->before_series),
                        side_summary(diff->after, diff->after_series)));
-    page_set(page.data, "diff", json_pack("{sf sb}", "whole", WHOLE, "by_share", diff->by_share));
+    page_set(page.data, "diff",
+             json_pack("{sf sb sb}", "whole", WHOLE, "by_share", diff->by_share, "by_duration",
+                       diff->scaling == SCALE_BY_DURATION));
     page_write_functions(&page, &diff->functions);
     write_node_changes(&page, diff, scale);
     write_function_changes(&page, diff, scale);

@@ -60,11 +60,19 @@ export function stack(text) {
     });
 }
 
-/** Samples of CPU time, one after another. */
-export function cpu({ count, from = 0, step = 10 * MS, thread = 'main', labels = {}, frames }) {
+/** Samples of CPU time, each weighing a step. */
+export function cpu({
+    count,
+    from = 0,
+    step = 10 * MS,
+    every = step,
+    thread = 'main',
+    labels = {},
+    frames,
+}) {
     return Array.from({ length: count }, (_, i) => [
         'cpu',
-        from + i * step,
+        from + i * every,
         thread,
         labels,
         frames,

@@ -43,20 +43,23 @@ function readMethodChanges(source, tree, whole) {
  * @param {Document} source
  * @param {Tree} tree
  * @param {EventSummary} event
- * @param {{whole: number, by_share: boolean}} scaling
+ * @param {{whole: number, by_share: boolean, by_duration: boolean}} scaling
  * @returns {Subject}
  */
-export function readDiff(source, tree, event, { whole, by_share: byShare }) {
+export function readDiff(source, tree, event, scaling) {
+    const { whole } = scaling;
     const [place, ...columns] = readColumns(source, 'diff-totals', 4);
     const [before, after, isReal] = columns.map((column) => {
-        const byNode = new Float64Array(column.length);
+        const byNode = new Float64Array(tree.parent.length).fill(NaN);
         column.forEach((value, i) => (byNode[place[i]] = value));
+        for (let node = 1; node < byNode.length; node++)
+            if (Number.isNaN(byNode[node])) byNode[node] = byNode[tree.parent[node]];
         return byNode;
     });
     const realChange = (/** @type {number} */ node) => isReal[node] * (after[node] - before[node]);
-    const overall = byShare
+    const overall = scaling.by_share
         ? 'both sides scaled to the same total'
-        : `${formatChange(after[0] - before[0], whole)} for the same duration`;
+        : `${formatChange(after[0] - before[0], whole)}${scaling.by_duration ? ' for the same duration' : ''}`;
     return {
         weights: weightsOfTotals(
             tree,

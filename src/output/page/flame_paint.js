@@ -18,7 +18,7 @@ const NARROWEST_LABEL = 26;
  * @property {Subject} subject
  * @property {Box} focus
  * @property {Uint8Array|null} matches by method, during a search
- * @property {Weights|null} matched the stacks that hold a match
+ * @property {Weights|null} sought the stacks that hold a match, or else the chosen method
  * @property {number} chosenMethod
  * @property {boolean} dark
  */
@@ -101,13 +101,17 @@ function paintCell(context, cell, y, scene, colours) {
     context.fillRect(left, y, width, ROW_HEIGHT - 1);
     if (isRest) return;
     context.globalAlpha = 1;
-    if (isFaded && scene.matched) {
-        // Shows the way to matches that lie out of view, or are too narrow to draw.
-        context.fillStyle = colours['match-strong'];
+    if (box.method === scene.chosenMethod && box.parent && scene.subject.comparison) {
+        context.strokeStyle = colours.ink;
+        context.strokeRect(left + 0.5, y + 0.5, width - 1, ROW_HEIGHT - 2);
+    }
+    if (scene.sought && !isAtOrBelowSought(box, scene)) {
+        // Shows the way to frames that lie out of view, or are too narrow to draw.
+        context.fillStyle = scene.matches ? colours['match-strong'] : colours.accent;
         context.fillRect(
             left,
             y + ROW_HEIGHT - 3,
-            (width * box.weightIn(scene.matched)) / box.weight,
+            (width * box.weightIn(scene.sought)) / box.weight,
             2,
         );
     }
@@ -115,6 +119,16 @@ function paintCell(context, cell, y, scene, colours) {
     context.globalAlpha = isFaded ? 0.72 : 1;
     context.fillStyle = ink;
     paintLabel(context, cell, y, box.parent ? box.name : rootCaption(scene));
+}
+
+/**
+ * @param {Box} box
+ * @param {Scene} scene
+ */
+function isAtOrBelowSought(box, { matches, chosenMethod }) {
+    for (let at = box; at.parent; at = at.parent)
+        if (matches ? matches[at.method] : at.method === chosenMethod) return true;
+    return false;
 }
 
 /** @param {Scene} scene */

@@ -54,7 +54,9 @@ function titleOf({ processes, title }) {
 /** @param {Summary} summary */
 function factsOf({ processes, duration_ns: durationNs, start_ms: startMs }) {
     const [only] = processes.length === 1 ? processes : [];
-    const versions = new Set(processes.map((process) => process.java_version).filter(Boolean));
+    const versions = new Set(
+        processes.map((process) => process.java_version.replace(/[-+].*/, '')).filter(Boolean),
+    );
     const start = new Date(startMs).toLocaleString(undefined, {
         dateStyle: 'medium',
         timeStyle: 'medium',

@@ -113,14 +113,15 @@ function readFrames(source, names, texts) {
 
 /**
  * @param {Document} source
- * @param {string} name
+ * @param {...string} names of tables
  * @returns {{time: number, value: number}[]} in order of time
  */
-function readReadings(source, name) {
-    const [times, values] = readColumns(source, name, 2);
-    return Array.from(times, (time, i) => ({ time: time * MICROSECOND_NS, value: values[i] })).sort(
-        (a, b) => a.time - b.time,
-    );
+function readReadings(source, ...names) {
+    const readings = names.flatMap((name) => {
+        const [times, values] = readColumns(source, name, 2);
+        return Array.from(times, (time, i) => ({ time: time * MICROSECOND_NS, value: values[i] }));
+    });
+    return readings.sort((a, b) => a.time - b.time);
 }
 
 /**
@@ -221,7 +222,7 @@ export function readProfile(source) {
         labels: /** @type {[key: string, value: string][][]} */ (data.labels),
         events: data.diff ? [] : readEvents(source, frames, summaries[0].events, others),
         pauses: readReadings(source, 'gc-duration_ns'),
-        heap: readReadings(source, 'gc-heap_used'),
+        heap: readReadings(source, 'gc-heap_used', 'jvm-heap_used'),
         otherStacks: others,
         keptCalls: readKeptCalls(source, data.texts),
         callNodes: /** @type {CallNode[]} */ (data.call_nodes ?? []),

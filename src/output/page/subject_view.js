@@ -40,6 +40,15 @@ function findMatches({ weights, unit, comparison }, matches) {
     return { nodes, matched, summary: [element('b', '', share), ` matched${amount} · ${methods}`] };
 }
 
+/**
+ * @param {Weights} weights
+ * @param {number} method
+ */
+function weighThrough(weights, method) {
+    const methods = new Uint8Array(weights.tree.frames.names.length).fill(1, method, method + 1);
+    return weighPart(weights, stacksThrough(weights.tree, methods));
+}
+
 export class SubjectView {
     constructor() {
         this.flame = new FlameGraph();
@@ -51,6 +60,7 @@ export class SubjectView {
         );
         this.matchesOf = memo(matchNames);
         this.findMatches = memo(findMatches);
+        this.weighThrough = memo(weighThrough);
         this.methodRowsOf = memo(weighMethods);
         this.methodListOf = memo(listMethods);
         this.changeListOf = memo(listChanges);
@@ -85,14 +95,10 @@ export class SubjectView {
             );
             this.showTable(subject, matches);
         }
-        this.flame.show({
-            subject,
-            focus,
-            matches,
-            matched: found?.matched ?? null,
-            chosenMethod,
-            dark,
-        });
+        const isElsewhere = chosenMethod > 0 && chosenMethod !== focus.method;
+        const sought =
+            found?.matched ?? (isElsewhere ? this.weighThrough(weights, chosenMethod) : null);
+        this.flame.show({ subject, focus, matches, sought, chosenMethod, dark });
         return found?.nodes ?? null;
     }
 
