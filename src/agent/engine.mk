@@ -1,5 +1,5 @@
 # What a program that runs the engine links, besides libschema.a and libbase.a.
-ENGINE_LIBS = libengine.a libnative.a libsigsafe.a
+ENGINE_LIBS = libengine.a libclassfile.a libnative.a libsigsafe.a
 ENGINE_LDLIBS = $(URCU_LIBS) $(native_libs) -ldl -lrt
 
 noinst_LIBRARIES += libengine.a

@@ -3,6 +3,7 @@
 #include "agent/control/keeper.h"
 #include "agent/recording/roster.h"
 #include "agent/sink/background.h"
+#include "agent/trace/trace.h"
 
 #include <dlfcn.h>
 #include <jvmti.h>
@@ -109,6 +110,8 @@ static jint enter(JavaVM *vm, const char *text)
         report("%s", error.message);
         return JNI_ERR;
     }
+    if (!live && (options.idle || *options.trace))
+        trace_prepare();
     if (options.idle)
         return JNI_OK;
     if (live)

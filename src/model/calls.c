@@ -4,6 +4,7 @@
 #include "schema/event_types.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static uint32_t text_id(struct calls *calls, const char *text)
 {
@@ -123,9 +124,10 @@ static void add_traced(struct calls *calls, const union value *values)
     const char *detail = lasting(calls, values[TRACED_DETAIL].text);
     if (!*values[TRACED_METHOD].text) {
         pattern->suggestion = detail;
+        pattern->matched = MAX(pattern->matched, (uint32_t)values[TRACED_MATCHED_COUNT].number);
+        pattern->followed = MAX(pattern->followed, (uint32_t)values[TRACED_FOLLOWED_COUNT].number);
         return;
     }
-    pattern->matched = true;
     uint32_t id = method_named(calls, values[TRACED_METHOD].text);
     struct traced_method *method = &calls->methods.items[id];
     /* What limits one overload's figures is not undone by news of another. */

@@ -35,8 +35,8 @@ struct call_node {
 
 struct traced_pattern {
     const char *text;
-    bool matched;
-    const char *suggestion; /* near names, when nothing matched, or "" */
+    uint32_t matched, followed; /* methods */
+    const char *suggestion;     /* near names, when nothing matched, or "" */
 };
 
 /* Start with {.catalog = CATALOG}. Item 0 of `methods` is unused, and node 0 is above the roots;

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libmodel.a
 libmodel_a_SOURCES = \
+	src/model/call_edges.c src/model/call_edges.h \
 	src/model/calls.c src/model/calls.h \
 	src/model/collector.c src/model/collector.h \
 	src/model/description.c \

@@ -1,6 +1,7 @@
 noinst_LIBRARIES += liboutput.a
 liboutput_a_SOURCES = \
 	src/output/chrome.c \
+	src/output/calls.h src/output/calls_dot.c src/output/calls_json.c src/output/calls_text.c \
 	src/output/collapsed.c \
 	src/output/diff_text.c src/output/diff_text.h \
 	src/output/format.h \

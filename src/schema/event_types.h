@@ -54,7 +54,7 @@ enum {
     CALLS_MAX,
     CALLS_HISTOGRAM,
     CALLS_FIELDS,
-    CALLS_MAX_DEPTH = 100 /* of a path */
+    CALLS_MAX_DEPTH = 80 /* of a path; jq reads no deeper tree */
 };
 enum {
     CALL_DURATION,
@@ -75,13 +75,15 @@ enum {
     TRACED_METHOD,
     TRACED_STATE,
     TRACED_DETAIL,
+    TRACED_MATCHED_COUNT,
+    TRACED_FOLLOWED_COUNT,
     TRACED_FIELDS
 };
 #define TRACED_MATCHED "matched"
 #define TRACED_FOLLOWED "followed"
 #define TRACED_LEFT_ALONE "left alone"
 #define TRACED_DROPPED "dropped"
-#define TRACED_NO_MATCH "no match" /* the method is empty, and the detail suggests near names */
+#define TRACED_NO_MATCH "no match" /* of a pattern; the detail suggests near names */
 enum {
     GC_DURATION,
     GC_HEAP_USED,

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libverbs.a
 libverbs_a_SOURCES = \
+	tools/sampler/calls.c \
 	tools/sampler/command.c tools/sampler/command.h \
 	tools/sampler/conversion.c tools/sampler/conversion.h \
 	tools/sampler/convert.c \

@@ -10,6 +10,7 @@
     VERB(doctor)                                                                                   \
     VERB(convert)                                                                                  \
     VERB(report)                                                                                   \
+    VERB(calls)                                                                                    \
     VERB(info)                                                                                     \
     VERB(diff)
 

@@ -2,6 +2,7 @@
 #include "agent/control/control.h"
 
 #include "agent/recording/roster.h"
+#include "agent/trace/trace.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -36,6 +37,7 @@ static void add_status(const struct recording *recording, struct buffer *answer)
 {
     engine_lock();
     recording_status(recording, "running for", answer);
+    trace_summarise(&recording->options, answer);
     engine_unlock();
 }
 

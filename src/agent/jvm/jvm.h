@@ -12,6 +12,7 @@ struct jvm {
     void *library;      /* libjvm, for dlsym */
     int version;        /* 8, 11, ... */
     bool attached_late; /* the agent came after start-up */
+    _Atomic bool is_dying;
 };
 
 extern struct jvm jvm;

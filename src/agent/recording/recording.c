@@ -44,9 +44,18 @@ static void add_losses(struct recording *recording)
     }
 }
 
-static void visit_header(void *context, const struct event *event)
+static void tailor(void *context, const struct event *event)
 {
     tailor_event(&((struct recording *)context)->tailor, event);
+}
+
+static void take(void *context, const struct event *event)
+{
+    struct recording *recording = context;
+    if (recording->select)
+        recording->select(&recording->options, event, tailor, recording);
+    else
+        tailor(recording, event);
 }
 
 static void describe(struct recording *recording)
@@ -54,7 +63,7 @@ static void describe(struct recording *recording)
     if (recording->described || recording->paused)
         return;
     recording->described = true;
-    engine_describe(visit_header, recording);
+    engine_describe(take, recording);
     if (recording->options.budget_ppm)
         add_stretch(recording);
     if (recording->loss)
@@ -174,7 +183,7 @@ void recording_event(struct recording *recording, const struct event *event)
         budget_count(&recording->budget, event->values[COUNTER_NAME].text,
                      event->values[COUNTER_ADDED].number);
     describe(recording);
-    tailor_event(&recording->tailor, event);
+    take(recording, event);
     if (encoder_pending_bytes(recording->encoder) > BLOCK_BYTES)
         recording_flush(recording, engine_now_ns(), PARCEL_CONTINUES);
 }

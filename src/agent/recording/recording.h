@@ -24,6 +24,9 @@ struct recording {
     uint64_t lost[EVENT_ID_COUNT + 1]; /* and its counters */
     uint64_t all_lost;
     struct tailor tailor;
+    /* If set, comes before the tailor: see trace_select. */
+    void (*select)(const struct options *asked, const struct event *event,
+                   void (*add)(void *context, const struct event *event), void *context);
 };
 
 /* Takes over the caller's hold on the sink. NULL without memory. */

@@ -1,6 +1,7 @@
 #include "agent/recording/roster.h"
 
 #include "agent/jvm/jvm.h"
+#include "agent/trace/trace.h"
 #include "base/time.h"
 
 #include <pthread.h>
@@ -143,6 +144,7 @@ bool roster_add(struct recording *recording, struct error *error)
         return false;
     }
     engine_lock();
+    recording->select = *recording->options.trace ? trace_select : NULL;
     recording->next = recordings;
     recordings = recording;
     engine_unlock();

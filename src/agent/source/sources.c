@@ -1,10 +1,12 @@
 #include "agent/source/source.h"
 
 #include "agent/cpu/cpu.h"
+#include "agent/trace/trace.h"
 #include "agent/vitals/vitals.h"
 
 const struct source *const sources[] = {
     &cpu_source,
     &vitals_source,
+    &trace_source,
     NULL,
 };

@@ -1,0 +1,22 @@
+libengine_a_SOURCES += \
+	src/agent/trace/expenses.c src/agent/trace/expenses.h \
+	src/agent/trace/call_stack.c src/agent/trace/call_stack.h \
+	src/agent/trace/class_hook.c src/agent/trace/class_hook.h \
+	src/agent/trace/loaded.c src/agent/trace/loaded.h \
+	src/agent/trace/nodes.c src/agent/trace/nodes.h \
+	src/agent/trace/plan.c src/agent/trace/plan.h \
+	src/agent/trace/probe_binding.c src/agent/trace/probe_binding.h \
+	src/agent/trace/probes.c src/agent/trace/probes.h \
+	src/agent/trace/publish.c src/agent/trace/publish.h \
+	src/agent/trace/review.c src/agent/trace/review.h \
+	src/agent/trace/rounds.c src/agent/trace/rounds.h \
+	src/agent/trace/rules.c src/agent/trace/rules.h \
+	src/agent/trace/settler.c src/agent/trace/settler.h \
+	src/agent/trace/sites.c src/agent/trace/sites.h \
+	src/agent/trace/slow_calls.c src/agent/trace/slow_calls.h \
+	src/agent/trace/suggest.c src/agent/trace/suggest.h \
+	src/agent/trace/summary.c src/agent/trace/summary.h \
+	src/agent/trace/tally.c src/agent/trace/tally.h \
+	src/agent/trace/ticks.c src/agent/trace/ticks.h \
+	src/agent/trace/trace.c src/agent/trace/trace.h \
+	src/agent/trace/select.c

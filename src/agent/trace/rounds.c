@@ -1,0 +1,164 @@
+#include "agent/trace/rounds.h"
+
+#include "agent/trace/review.h"
+#include "agent/trace/rules.h"
+#include "schema/event_types.h"
+
+struct match_search {
+    uint64_t by_name, by_annotation;
+    const char *class_title;
+    bool found;
+};
+
+static void match_method(void *context, struct method_name method, jint access)
+{
+    (void)access;
+    struct match_search *search = context;
+    search->found |= rules_matching_method(search->by_name, search->class_title, method.name) != 0;
+}
+
+/* The pool holds every method's name and every annotation's type, among much else. */
+static void match_constant(void *context, const struct pool *pool, uint32_t index)
+{
+    struct match_search *search = context;
+    struct utf8 text = pool_utf8(pool, index);
+    if (!text.size || search->found)
+        return;
+    search->found =
+        (search->by_name && rules_matching_method(search->by_name, search->class_title, text)) ||
+        (search->by_annotation && *text.bytes == 'L' && text.bytes[text.size - 1] == ';' &&
+         rules_matching_annotation(search->by_annotation,
+                                   (struct utf8){text.bytes + 1, text.size - 2}));
+}
+
+static void find_matches(const struct loaded_class *loaded, uint64_t added_rules)
+{
+    struct buffer title = {0};
+    put_class_title(&title, loaded->name);
+    struct match_search search = {.class_title = buffer_string(&title)};
+    sites_lock();
+    search.by_annotation = added_rules & rules_for_annotations();
+    search.by_name = rules_that_may_match(added_rules & ~search.by_annotation, search.class_title);
+    sites_unlock();
+    if (search.by_name && loaded->is_prepared) {
+        loaded_visit_methods(loaded, match_method, &search);
+        search.by_name = 0;
+    }
+    if (search.by_name || search.by_annotation)
+        loaded_visit_constants(loaded, match_constant, &search);
+    sites_lock();
+    uint32_t holder = search.found ? holder_add(loaded->name) : 0;
+    if (holder)
+        holder_needs_rewrite(holder);
+    sites_unlock();
+    buffer_free(&title);
+}
+
+void rounds_find_matches(JNIEnv *jni, uint64_t added_rules)
+{
+    struct loaded_classes classes = loaded_list(jni);
+    for (size_t i = 0; i < classes.count; i++)
+        if (!classes.items[i].is_hidden)
+            find_matches(&classes.items[i], added_rules);
+    loaded_list_free(jni, &classes);
+}
+
+static void note_refusal(jclass class)
+{
+    struct loaded_class loaded;
+    if (!loaded_describe(class, &loaded))
+        return;
+    sites_lock();
+    uint32_t id = holder_at(holder_find(loaded.name))->first_site;
+    for (; id; id = sites[id].next_in_holder)
+        if (sites[id].state)
+            site_set_state(&sites[id], TRACED_LEFT_ALONE, "the JVM would not redefine its class");
+    sites_unlock();
+    jvm_deallocate(loaded.signature);
+}
+
+/* One class that the JVM refuses fails the whole batch, which is then halved. */
+static void retransform(const jclass *classes, size_t count)
+{
+    if (!count || !(*trace_jvmti)->RetransformClasses(trace_jvmti, (jint)count, classes))
+        return;
+    if (count == 1) {
+        note_refusal(*classes);
+        return;
+    }
+    retransform(classes, count / 2);
+    retransform(classes + count / 2, count - count / 2);
+}
+
+struct class_list {
+    jclass *items;
+    size_t count, capacity;
+};
+
+static struct class_list classes_due(const struct loaded_classes *classes, uint32_t round,
+                                     bool for_review)
+{
+    struct class_list due = {0};
+    sites_lock();
+    for (size_t i = 0; i < classes->count; i++) {
+        const struct loaded_class *loaded = &classes->items[i];
+        const struct holder *holder = holder_at(holder_find(loaded->name));
+        if ((for_review ? holder->review_round : holder->rewrite_round) == round &&
+            !array_push(&due, loaded->class))
+            break;
+    }
+    sites_unlock();
+    return due;
+}
+
+static bool extends_any(JNIEnv *jni, jclass class, const struct class_list *types)
+{
+    for (size_t i = 0; i < types->count; i++)
+        if ((*jni)->IsAssignableFrom(jni, class, types->items[i]))
+            return true;
+    return false;
+}
+
+static void review_subtypes(JNIEnv *jni, const struct loaded_classes *classes, uint32_t round)
+{
+    struct class_list types = classes_due(classes, round, true);
+    sites_lock();
+    bool with_platform = rules.in_platform;
+    sites_unlock();
+    for (size_t i = 0; types.count && i < classes->count; i++) {
+        const struct loaded_class *loaded = &classes->items[i];
+        if (loaded->is_prepared && (with_platform || !loaded_in_platform(jni, loaded)) &&
+            extends_any(jni, loaded->class, &types))
+            review_class(jni, loaded);
+    }
+    array_free(&types);
+}
+
+static void rewrite_classes(const struct loaded_classes *classes, uint32_t round)
+{
+    struct class_list batch = classes_due(classes, round, false);
+    size_t count = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        jboolean is_modifiable = false;
+        (*trace_jvmti)->IsModifiableClass(trace_jvmti, batch.items[i], &is_modifiable);
+        if (is_modifiable)
+            batch.items[count++] = batch.items[i];
+    }
+    retransform(batch.items, count);
+    array_free(&batch);
+}
+
+void rounds_run(JNIEnv *jni)
+{
+    for (;;) {
+        sites_lock();
+        uint32_t round = sites_begin_round();
+        sites_unlock();
+        if (!round)
+            return;
+        struct loaded_classes classes = loaded_list(jni);
+        review_subtypes(jni, &classes, round);
+        rewrite_classes(&classes, round);
+        loaded_list_free(jni, &classes);
+    }
+}

@@ -1,0 +1,198 @@
+#include "agent/trace/trace.h"
+
+#include "agent/trace/class_hook.h"
+#include "agent/trace/expenses.h"
+#include "agent/trace/loaded.h"
+#include "agent/trace/nodes.h"
+#include "agent/trace/probes.h"
+#include "agent/trace/publish.h"
+#include "agent/trace/rules.h"
+#include "agent/trace/settler.h"
+#include "agent/trace/slow_calls.h"
+#include "agent/trace/suggest.h"
+#include "agent/trace/summary.h"
+#include "agent/trace/ticks.h"
+#include "agent/writer/deliver.h"
+#include "agent/writer/header.h"
+
+#define PERIOD_NS SECOND
+
+static bool is_prepared;
+/* These change only with the engine's lock. */
+static bool is_on;
+static int64_t budget_ppm, period_start_ns, period_start_cpu_ns;
+
+static bool make_environment(void)
+{
+    if (trace_jvmti)
+        return true;
+    jvmtiEnv *jvmti = jvm_new_jvmti();
+    jvmtiCapabilities needed = {.can_retransform_classes = 1, .can_get_constant_pool = 1};
+    jvmtiEventCallbacks callbacks = {.ClassFileLoadHook = on_class_bytes,
+                                     .ClassPrepare = on_class_prepare,
+                                     .ThreadEnd = on_thread_end};
+    if (jvmti && !(*jvmti)->AddCapabilities(jvmti, &needed) &&
+        !(*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks))
+        trace_jvmti = jvmti;
+    return trace_jvmti;
+}
+
+void trace_prepare(void)
+{
+    is_prepared = make_environment();
+}
+
+static void set_events(bool enabled)
+{
+    jvm_set_event(trace_jvmti, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, enabled);
+    jvm_set_event(trace_jvmti, JVMTI_EVENT_CLASS_PREPARE, enabled);
+    jvm_set_event(trace_jvmti, JVMTI_EVENT_THREAD_END, enabled);
+}
+
+static bool install(JNIEnv *jni, struct error *error)
+{
+    static bool is_installed;
+    if (is_installed)
+        return true;
+    if (!make_environment())
+        return error_set(error, "cannot trace: this JVM does not retransform classes");
+    if (!sites_init() || !nodes_init() || !loaded_push_frame(jni))
+        return error_set(error, "cannot trace: out of memory");
+    ticks_calibrate();
+    is_installed = probes_install(jni, error) &&
+                   (class_hook_init(jni) || error_set(error, "cannot trace: out of memory"));
+    (*jni)->ExceptionClear(jni);
+    (*jni)->PopLocalFrame(jni, NULL);
+    return is_installed;
+}
+
+/* Probes that raced with the last stop may have counted something since. */
+static void discard_counts(void)
+{
+    struct harvest harvest = tally_harvest();
+    harvest_free(&harvest);
+    nodes_clear();
+}
+
+static void begin_period(void)
+{
+    period_start_ns = now_ns();
+    period_start_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    slow_calls_begin_period();
+}
+
+static bool switch_on(JNIEnv *jni, struct error *error)
+{
+    if (!install(jni, error))
+        return false;
+    if (!settler_start())
+        return error_set(error, "cannot trace: no thread can be started");
+    discard_counts();
+    engine_lock();
+    is_on = true;
+    begin_period();
+    if (!is_prepared && jvm.version < 25)
+        header_notice("Tracing began in a running JVM, which then discards all its compiled code "
+                      "once, so the first calls may be slow. Start the JVM with "
+                      "-agentpath:libsampler.so=idle to avoid that.");
+    engine_unlock();
+    is_prepared = true;
+    set_events(true);
+    return true;
+}
+
+static bool set_rules(const char *items, int64_t follow, uint64_t *added, struct error *error)
+{
+    sites_lock();
+    bool is_set = rules_set(items, (uint32_t)follow, added, error);
+    sites_unlock();
+    return is_set;
+}
+
+static void switch_off(JNIEnv *jni)
+{
+    set_events(false);
+    settler_stop();
+    if (jvm.is_dying)
+        summary_report_misses();
+    uint64_t added;
+    set_rules("", 0, &added, &(struct error){0});
+    probes_end_session();
+    if (!jvm.is_dying)
+        settler_run(jni, 0);
+    engine_lock();
+    is_on = false;
+    engine_unlock();
+    discard_counts();
+}
+
+static void configure(JNIEnv *jni, const struct options *wanted)
+{
+    if (!*wanted->trace) {
+        if (is_on)
+            switch_off(jni);
+        return;
+    }
+    struct error error;
+    uint64_t added = 0;
+    bool works = (is_on || switch_on(jni, &error)) &&
+                 set_rules(wanted->trace, wanted->follow, &added, &error);
+    if (is_on)
+        settler_run(jni, added);
+    if (added)
+        suggest_for_misses(jni);
+    engine_lock();
+    budget_ppm = wanted->budget_ppm;
+    if (works) {
+        publish_news(added);
+    } else {
+        header_notice("%s", error.message);
+        report("%s", error.message);
+    }
+    engine_unlock();
+}
+
+static void end_period(void)
+{
+    struct harvest harvest = tally_harvest();
+    expenses_review(&harvest, budget_ppm, clock_ns(CLOCK_PROCESS_CPUTIME_ID) - period_start_cpu_ns);
+    begin_period();
+    ticks_calibrate();
+    publish_news(false);
+    publish_calls(&harvest);
+    if (harvest.lost_calls)
+        deliver_now(
+            EVENT_COUNTER,
+            (union value[]){
+                [COUNTER_NAME].text = "calls.lost", [COUNTER_ADDED].number = harvest.lost_calls});
+    harvest_free(&harvest);
+    sites_lock();
+    bool is_full = site_count() + 1 == MAX_SITES;
+    sites_unlock();
+    if (is_full)
+        header_notice("Tracing has met its limit of %d methods, and leaves further ones alone.",
+                      MAX_SITES - 1);
+}
+
+static int64_t poll(int64_t time_ns, enum poll_kind kind)
+{
+    (void)time_ns;
+    if (!is_on)
+        return POLL_NO_HURRY;
+    if (kind != POLL_ROUND || now_ns() >= period_start_ns + PERIOD_NS)
+        end_period();
+    if (kind == POLL_SETTLE) {
+        if (jvm_env())
+            suggest_for_misses(jvm_env());
+        publish_news(true);
+    }
+    return period_start_ns + PERIOD_NS - now_ns();
+}
+
+static void describe(event_visitor *visit, void *context)
+{
+    if (is_on)
+        publish_description(visit, context);
+}
+
+const struct source trace_source = {.configure = configure, .poll = poll, .describe = describe};

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Each virtual thread has its own chain of calls, whichever carriers it runs on.
+. "$(dirname "$0")/../tracing.sh"
+use_java 21
+
+profile virtual.smp trace=TraceVirtual.serve,follow=1 -Djdk.virtualThreadScheduler.parallelism=4 \
+    TraceVirtual
+read_calls virtual.smp
+assert_tree <<'END'
+TraceVirtual.serve 5000 1000
+TraceVirtual.serve > TraceVirtual.await 5000 0
+TraceVirtual.serve > TraceVirtual.step 10000 0
+END
+
+# Also with probes in the scheduler, and in all else that mounting a thread runs.
+profile all.smp 'trace=*' TraceVirtual
+read_calls all.smp
+assert_equal "$(figure TraceVirtual.serve '[.calls, .threw]')" '[5000,1000]'
+assert_equal "$(figure TraceVirtual.step .calls)" 15000
