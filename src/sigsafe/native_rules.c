@@ -1,5 +1,10 @@
 #include "sigsafe/native_rules.h"
 
+enum {
+    LINE_BYTES = 64,
+    TYPICAL_PAGE_BYTES = 7 * LINE_BYTES
+};
+
 struct native_rules native_rules;
 struct rule_page rule_page_asked;
 _Atomic uint64_t rule_cache[1 << RULE_CACHE_BITS];
@@ -30,11 +35,12 @@ bool native_is_code(uintptr_t address)
 
 static uint32_t search_page(const struct rule_page *page, size_t offset)
 {
+    /* The page is nearly always cold: fetch all of a typical one at once. */
+    for (size_t ahead = LINE_BYTES; ahead < TYPICAL_PAGE_BYTES; ahead += LINE_BYTES)
+        __builtin_prefetch((const char *)page + ahead);
     const uint32_t *rules =
         (const uint32_t *)((const char *)page + rule_page_rules_offset(page->count));
-    /* The page is nearly always cold, and rows are spread evenly: fetch both halves at once. */
     size_t row = offset * page->count / RULE_PAGE_BYTES;
-    __builtin_prefetch(&rules[row]);
     while (page->starts[row] > offset)
         row--;
     while (row + 1 < page->count && page->starts[row + 1] <= offset)
@@ -42,9 +48,14 @@ static uint32_t search_page(const struct rule_page *page, size_t offset)
     return rules[row];
 }
 
-static uint32_t search_code(struct native_code *code, uintptr_t address)
+static _Atomic(struct rule_page *) *slot_of(const struct native_code *code, uintptr_t address)
 {
-    _Atomic(struct rule_page *) *slot = &code->pages[(address - code->start) / RULE_PAGE_BYTES];
+    return &code->pages[(address - code->start) / RULE_PAGE_BYTES];
+}
+
+static uint32_t search_slot(struct native_code *code, _Atomic(struct rule_page *) *slot,
+                            uintptr_t address)
+{
     struct rule_page *page = atomic_load(slot);
     if (page && page != &rule_page_asked)
         return search_page(page, address % RULE_PAGE_BYTES);
@@ -64,17 +75,28 @@ static void report_stray(uintptr_t address)
         sem_post(&native_rules.work);
 }
 
-uint32_t native_rule_search(uintptr_t address, bool remember)
+static uint32_t remember_if(bool remember, uintptr_t address, uint32_t rule)
 {
-    const struct code_map *map = code_map_enter();
-    struct native_code *code = map ? code_map_find(map, address) : NULL;
-    uint32_t rule = code ? search_code(code, address) : RULE_NONE;
-    if (map && !code)
-        report_stray(address);
-    /* Stored before leaving, so that clearing the cache once readers are gone leaves nothing. */
     if (remember && rule != RULE_NONE && rule != RULE_STOP)
         atomic_store_explicit(rule_cache_slot(address),
                               address >> RULE_CACHE_BITS << RULE_BITS | rule, memory_order_relaxed);
+    return rule;
+}
+
+uint32_t native_rule_search(uintptr_t address, bool remember)
+{
+    struct native_code *code = atomic_load(&native_rules.lasting);
+    const struct native_code *copy = &native_rules.lasting_copy;
+    if (code && copy->start <= address && address < copy->end)
+        return remember_if(remember, address, search_slot(code, slot_of(copy, address), address));
+
+    const struct code_map *map = code_map_enter();
+    code = map ? code_map_find(map, address) : NULL;
+    uint32_t rule = code ? search_slot(code, slot_of(code, address), address) : RULE_NONE;
+    if (map && !code)
+        report_stray(address);
+    /* Before leaving, so that clearing the cache once readers are gone leaves nothing stale. */
+    remember_if(remember, address, rule);
     code_map_leave();
     return rule;
 }

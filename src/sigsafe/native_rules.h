@@ -78,8 +78,13 @@ struct code_map {
 };
 
 struct native_rules {
+    /* Most lookups are in libjvm, whose rules stay until the agent stops. Finding them here saves
+     * a chain of cache misses, and counting the reader, which would keep those from overlapping. */
+    _Alignas(64) _Atomic(struct native_code *) lasting;
+    struct native_code lasting_copy; /* of the bounds and pages; valid while `lasting` is set */
+
     _Atomic(struct code_map *) map;
-    atomic_uint readers;
+    _Alignas(64) atomic_uint readers;
     atomic_uintptr_t stray_pc; /* met outside every library; no other is reported until it is 0 */
     sem_t work;                /* posted when a walk cannot do without what it asked for */
 };

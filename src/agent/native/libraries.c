@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* A sample carries no more than an address. When libraries come and go between two scans, one that
- * looks unchanged may have been away while another ran in its place. A library that arrives amid
- * such traffic is therefore believed only in quiet rounds, until it has outlasted this many. */
+ * looks unchanged may have been away while another ran in its place. A library that arrives late
+ * is therefore believed only in quiet rounds, until it has lasted for this many. */
 enum {
     PROBATION_ROUNDS = 8
 };
@@ -19,6 +19,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct known_libraries {
     ARRAY(struct library *) all; /* the unloaded ones too, until they are freed */
     ARRAY(struct code_map *) old_maps;
+    struct library *lasting; /* never freed early */
     struct loader_counts counts;
     uint64_t round;
     uint64_t unsettled_until_round;
@@ -50,6 +51,13 @@ static char *display_name(const char *path)
     return name;
 }
 
+static void make_lasting(struct library *library)
+{
+    known.lasting = library;
+    native_rules.lasting_copy = library->code;
+    atomic_store(&native_rules.lasting, &library->code);
+}
+
 static struct library *add_library(const struct loader_entry *entry)
 {
     struct library *library = calloc(1, sizeof *library);
@@ -66,8 +74,11 @@ static struct library *add_library(const struct loader_entry *entry)
         free_library(library);
         return NULL;
     }
+    library->settled_round = known.counts.loads ? known.round + PROBATION_ROUNDS : 0;
     library->is_jvm = !strcmp(library->name, "libjvm.so");
     library->code.keeps_frame_pointers = library->is_jvm;
+    if (library->is_jvm && !known.lasting)
+        make_lasting(library);
     return library;
 }
 
@@ -104,16 +115,16 @@ static void note_unloads(uint64_t unloads, size_t first_new)
         if (!library->listed && !library->last_round) {
             library->last_round = next_round;
             noticed++;
+            if (library == known.lasting)
+                atomic_store(&native_rules.lasting, NULL);
         }
     }
     for (size_t i = 0; unloads > noticed && i < known.all.count; i++) {
         struct library *library = known.all.items[i];
-        if (i >= first_new || library->last_round)
-            library->probation = PROBATION_ROUNDS;
-        if (library->probation && library->doubtful_until_round < next_round) {
-            library->probation--;
+        /* To leave and come back around another library takes two unloads. */
+        bool may_have_left = unloads - noticed >= 2 && known.round < library->settled_round;
+        if (i >= first_new || library->last_round || may_have_left)
             library->doubtful_until_round = next_round;
-        }
     }
     known.unsettled_until_round = next_round + 1;
     if (noticed) {
@@ -183,7 +194,7 @@ static void free_unreachable(void)
         free(known.old_maps.items[--known.old_maps.count]);
     size_t kept = 0;
     for (size_t i = 0; i < known.all.count; i++) {
-        if (is_current(known.all.items[i]))
+        if (is_current(known.all.items[i]) || known.all.items[i] == known.lasting)
             known.all.items[kept++] = known.all.items[i];
         else
             free_library(known.all.items[i]);
@@ -237,6 +248,7 @@ struct library *libraries_owner(uintptr_t address)
 
 void libraries_free(void)
 {
+    atomic_store(&native_rules.lasting, NULL);
     free(atomic_exchange(&native_rules.map, NULL));
     known.cache_is_stale = true;
     free_unreachable();

@@ -21,7 +21,7 @@ struct library {
     bool listed;         /* by the loader, in the latest scan */
     uint64_t last_round; /* for an unloaded library, the last in which its samples can arrive */
     uint64_t doubtful_until_round;
-    unsigned probation;
+    uint64_t settled_round;
 };
 
 static inline struct library *library_of(struct native_code *code)

@@ -3,7 +3,7 @@ native_sigsafe_sources = \
 	src/sigsafe/native_unwind.c src/sigsafe/native_unwind.h \
 	src/sigsafe/x86_64/native_abi.h
 
-# What a program that links libnative.a needs, besides libschema.a and libbase.a.
+# What a program that links libnative.a needs, besides stack_view.c, libschema.a and libbase.a.
 native_libs = $(UNWIND_LIBS) $(XXHASH_LIBS) $(LZMA_LIBS)
 
 noinst_LIBRARIES += libnative.a
@@ -22,7 +22,7 @@ libnative_a_SOURCES = \
 	src/agent/native/symbol_search.c src/agent/native/symbol_search.h \
 	src/agent/native/symbols.c src/agent/native/symbols.h
 
-build-tests/jni/libframeless.so build-tests/jni/libframeless_twin.so: \
+$(patsubst %,build-tests/jni/lib%.so,frameless frameless_twin native_frames): \
 	FIXTURE_FLAGS = -fomit-frame-pointer -fno-optimize-sibling-calls -Wl,-z,lazy -Wl,--build-id
 $(patsubst %,build-tests/unit/agent/native/%.o,names resources unwind): | \
 	build-tests/jni/libframeless.so build-tests/jni/libframeless_twin.so

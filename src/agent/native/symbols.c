@@ -11,6 +11,7 @@ enum {
     MAX_CODE_BYTES = INT32_MAX,
     MAX_GUESSED_SIZE = 4096,
     MAX_NAME_BYTES = 16 * 1024,
+    BUCKET_BYTES = 512,
     SYMBOLS_PER_READ = 1024,
     NAME_CHUNK_BYTES = 32 * 1024,
     NAMES_READ_AT_ONCE_BYTES = 256 * 1024
@@ -19,7 +20,7 @@ enum {
 void symbols_free(struct symbols *symbols)
 {
     array_free(&symbols->functions);
-    free(symbols->first_in_page);
+    free(symbols->first_in_bucket);
     free(symbols->names);
     free(symbols->chunk_is_read);
     free(symbols->path);
@@ -35,9 +36,9 @@ static bool prepare(struct symbols *symbols, const struct image *image, uint64_t
     if (count > MAX_SYMBOLS || names_size > MAX_NAMES_BYTES || symbols->span > MAX_CODE_BYTES)
         return false;
     /* Reserved for the worst case; only the part that gets used becomes resident. */
-    symbols->first_in_page = calloc(symbols->span / IMAGE_PAGE_BYTES + 1, sizeof(uint32_t));
+    symbols->first_in_bucket = calloc(symbols->span / BUCKET_BYTES + 1, sizeof(uint32_t));
     symbols->names = malloc(names_size + 1);
-    if (!symbols->first_in_page || !symbols->names || !array_reserve(&symbols->functions, count))
+    if (!symbols->first_in_bucket || !symbols->names || !array_reserve(&symbols->functions, count))
         return false;
     symbols->names[names_size] = 0;
     return true;
@@ -65,7 +66,7 @@ static void add_function(struct symbols *symbols, const struct elf_file *file,
         return;
     uint64_t size = entry->st_size ? entry->st_size : guess_size(file, entry);
     uint32_t bounded_size = (uint32_t)MIN(size, symbols->span - start);
-    uint32_t *first = &symbols->first_in_page[start / IMAGE_PAGE_BYTES];
+    uint32_t *first = &symbols->first_in_bucket[start / BUCKET_BYTES];
     symbols->functions.items[symbols->functions.count++] =
         (struct symbol){(uint32_t)start, bounded_size, !entry->st_size, entry->st_name, *first};
     *first = (uint32_t)symbols->functions.count;
@@ -201,9 +202,9 @@ const char *symbols_find(struct symbols *symbols, uint64_t address)
     if (address - symbols->base >= symbols->span)
         return NULL;
     struct search search = {.offset = (uint32_t)(address - symbols->base)};
-    size_t lowest = (search.offset - MIN(search.offset, symbols->largest_size)) / IMAGE_PAGE_BYTES;
-    for (size_t page = search.offset / IMAGE_PAGE_BYTES + 1; !search.holder && page-- > lowest;)
-        for (uint32_t id = symbols->first_in_page[page]; id;) {
+    size_t lowest = (search.offset - MIN(search.offset, symbols->largest_size)) / BUCKET_BYTES;
+    for (size_t bucket = search.offset / BUCKET_BYTES + 1; !search.holder && bucket-- > lowest;)
+        for (uint32_t id = symbols->first_in_bucket[bucket]; id;) {
             consider(symbols, &search, &symbols->functions.items[id - 1]);
             id = symbols->functions.items[id - 1].next;
         }

@@ -10,13 +10,13 @@ struct symbol {
     uint32_t size : 31;
     uint32_t size_is_guess : 1; /* the symbol has none, as is common in assembly code */
     uint32_t name;
-    uint32_t next; /* in the same page, as an index + 1 */
+    uint32_t next; /* that starts in the same bucket of addresses, as an index + 1 */
 };
 
 struct symbols {
     uint64_t base, span; /* the code, in the file's addresses */
     ARRAY(struct symbol) functions;
-    uint32_t *first_in_page; /* an index + 1 */
+    uint32_t *first_in_bucket; /* an index + 1 */
     uint32_t largest_size;
     bool has_locals; /* so no function is likely to be missing */
 

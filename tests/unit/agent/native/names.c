@@ -182,6 +182,22 @@ TEST(address_that_had_two_owners_in_a_round_gets_neither_name)
     native_stop();
 }
 
+TEST(library_that_may_have_been_away_lends_no_names)
+{
+    native_start();
+    struct frameless library = open_copy("frameless", "./libaway.so");
+    native_refresh();
+    dlclose(library.handle);
+    dlclose(open_copy("frameless_twin", "./libvisitor.so").handle);
+    uintptr_t in_visitor = in_local_function;
+    frameless_open("./libaway.so").call(note_caller);
+    ck_assert(native_refresh());
+    ck_assert_str_eq(native_name(in_visitor), "[unknown code]");
+    ck_assert(native_refresh());
+    ck_assert_str_eq(native_name(in_local_function), "first_variable");
+    native_stop();
+}
+
 static struct kernel_symbols kernel_table_of(char *text)
 {
     struct kernel_symbols table = {0};
