@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Exit codes, messages, and an output that is whole or absent.
+# shellcheck disable=SC2016
 # shellcheck source=tests/harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=tests/tool/lib/recording.sh

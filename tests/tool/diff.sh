@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # diff from the command line. Its statistics have unit tests.
+# shellcheck disable=SC2016
 # shellcheck source=tests/harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=tests/tool/lib/recording.sh

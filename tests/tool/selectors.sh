@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Every selector, and merging, on a recording whose figures are known.
+# shellcheck disable=SC2016
 # shellcheck source=tests/harness.sh
 . "$(dirname "$0")/../harness.sh"
 # shellcheck source=tests/tool/lib/recording.sh

@@ -128,11 +128,12 @@ static bool compare(const struct request *request, const struct texts *inputs, s
         if (good && !isatty(fileno(destination.file)))
             conversion_warn(profiles[side]);
     }
-    good = good &&
-           diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling, error) &&
-           write_diff(destination.file, &diff, request, error);
-    good = destination_close(&destination, good, error) &&
-           (request->fail_percent < 0 || check_growth(&diff, request->fail_percent, error));
+    if (good && diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling, error))
+        good = destination_close(&destination, write_diff(destination.file, &diff, request, error),
+                                 error) &&
+               (request->fail_percent < 0 || check_growth(&diff, request->fail_percent, error));
+    else
+        good = destination_close(&destination, false, error);
     diff_free(&diff);
     profile_free(profiles[BEFORE]);
     profile_free(profiles[AFTER]);
