@@ -14,7 +14,7 @@ assert_agent_interface "$bundle/lib/libsampler.so"
 for file in "$bundle"/bin/* "$bundle"/lib/*; do
     newest=$(readelf --version-info "$file" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
     assert_between "$(cut -d . -f 2 <<<"$newest")" 0 17 "glibc's minor version for ${file##*/}"
-    assert_lacks <(readelf --dynamic "$file" | grep 'PATH)') '[[:]/'
+    assert_lacks <(readelf --dynamic "$file" | grep 'PATH)') '(\[|:)/'
 done
 for package in sampler libunwind liburcu zstd-static; do
     assert test -n "$(find "$bundle/share/licenses/$package" -size +0 -name '[LC]*')"

@@ -8,6 +8,7 @@ shield_system
 assert_status 0 dpkg --install "$build"/sampler_*.deb
 assert_matches <(dpkg-query --show --showformat="\${Depends}" sampler) 'libunwind8.*liburcu'
 assert_lacks <(dpkg --verify sampler) .
+assert_contains <(dpkg --listfiles sampler) /usr/share/man/man1/sampler.1.gz
 
 job_folder job
 main_job /usr/bin/sampler libsampler.so java

@@ -10,7 +10,7 @@ shield_system
 mkdir source
 tar -xzf clone/sampler-*.tar.gz -C source --strip-components=1
 find /usr/local ! -type d | sort >before
-(cd source && ./configure CFLAGS=-O1 && make -j "${JOBS:-1}" && make install) >make.log 2>&1 ||
+(cd source && ./configure CFLAGS=-O0 && make -j "${JOBS:-1}" && make install) >make.log 2>&1 ||
     fail "$(tail make.log)"
 mv source away
 
