@@ -2,7 +2,10 @@
 
 import { launchChromium } from './chromium.js';
 
-const application = new URL('../../node_modules/speedscope/dist/release/index.html', import.meta.url);
+const application = new URL(
+    '../../node_modules/speedscope/dist/release/index.html',
+    import.meta.url,
+);
 const browser = await launchChromium();
 try {
     for (const file of process.argv.slice(2)) {
