@@ -62,7 +62,7 @@ bool message_receive(int fd, int64_t patience_ns, uint8_t *code, struct buffer *
                      struct error *error)
 {
     int64_t deadline_ns = now_ns() + patience_ns;
-    struct header header;
+    struct header header = {0};
     if (!receive_all(fd, &header, sizeof header, deadline_ns, error))
         return false;
     size_t size = le32toh(header.size);

@@ -2,7 +2,8 @@
 # Root profiles another user's JVM in namespaces whose root holds only glibc and a JDK.
 . "$(dirname "$0")/../residents.sh"
 
-((EUID == 0)) && unshare --mount --pid --net --fork true || skip "needs root and namespaces"
+((EUID == 0)) || skip "needs root"
+unshare --mount --pid --net --fork true || skip "needs namespaces"
 need_tool setpriv chroot
 user=4321
 
@@ -11,10 +12,10 @@ mkdir -p image/{proc,tmp,dev,app,jdk} outside
 cp "$build"/build-tests/classes/{Resident,Spin}*.class image/app
 while read -r library; do
     [[ $library == "$jdk"/* ]] || install -D "$library" "image$library"
-done < <(find -L "$jdk" -name java -type f -o -name libjvm.so -o -name libzip.so |
-    xargs ldd | grep -o '/[^ ]* (' | cut -d ' ' -f 1 | sort -u)
+done < <(find -L "$jdk" \( -name java -type f -o -name libjvm.so -o -name libzip.so \) -exec ldd {} + |
+    grep -o '/[^ ]* (' | cut -d ' ' -f 1 | sort -u)
 # Distributions keep the settings of their JDK elsewhere.
-find "$jdk" -lname '/etc/*' -xtype f -exec readlink -f {} + | xargs -r cp --parents -t image
+find "$jdk" -lname '/etc/*' -xtype f -exec readlink -fz {} + | xargs -0r cp --parents -t image
 mkdir -p "image$jdk"
 
 # contained TMP_OPTIONS: sets $jvm to its pid as we see it.

@@ -14,10 +14,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-        static bool is_standard_output(const char *out)
-    {
-        return out && strcmp(out, "-") == 0;
-    }
+static bool is_standard_output(const char *out)
+{
+    return out && strcmp(out, "-") == 0;
+}
 
 static bool names_recording(const char *out)
 {

@@ -30,7 +30,9 @@ static bool begin(struct subscription *subscription, const struct options *optio
         return false;
     struct recording *recording = recording_new(options, sink_hold(subscription->sink));
     roster_lock();
-    bool begun = recording ? roster_add(recording, error) : error_set(error, "out of memory");
+    if (!recording)
+        error_set(error, "out of memory");
+    bool begun = recording && roster_add(recording, error);
     subscription->id = begun ? recording->id : 0;
     /* A window sends nothing until it ends, which the roster's lock holds off. */
     if (begun && accept && options->window_ns)

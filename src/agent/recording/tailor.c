@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static struct tailored_type *type_named(struct tailor *tailor, const char *name, size_t size)
+__attribute__((nonnull)) static struct tailored_type *type_named(struct tailor *tailor,
+                                                                 const char *name, size_t size)
 {
     for (size_t id = 0; id < EVENT_ID_COUNT; id++)
         if (strncmp(event_types[id].name, name, size) == 0 && !event_types[id].name[size])
@@ -153,7 +154,7 @@ static int64_t own_setting(struct tailor *tailor, const char *name)
     return strcmp(name, "depth") == 0 ? tailor->asked->depth : 0;
 }
 
-void tailor_event(struct tailor *tailor, const struct event *event)
+__attribute__((nonnull)) void tailor_event(struct tailor *tailor, const struct event *event)
 {
     _Static_assert((int)SETTING_NAME == (int)COUNTER_NAME, "both are named by one field");
     size_t id = event_id_of(event);

@@ -58,7 +58,7 @@ void engine_settle(void)
 
 void engine_describe(void (*visit)(void *context, const struct event *event), void *context)
 {
-    visit(context, &(struct event){&event_types[EVENT_SETTING], time_ns,
+    visit(context, &(struct event){&event_types[EVENT_SETTING], engine_now_ns(),
                                    .values = (union value[]){{.text = "depth"}, {.text = "1"}}});
 }
 
@@ -84,9 +84,10 @@ static void play_second(int samples)
     uint32_t frame = catalog_add_symbol(&catalog, FRAME_NATIVE, "work", "");
     for (int i = 0; i < samples; i++)
         roster_consumer.event(&(struct event){
-            &event_types[EVENT_CPU], time_ns,
+            &event_types[EVENT_CPU], engine_now_ns(),
             .values = (union value[]){{.stack = {&frame, 1}}, {random_next(&seed) | SECOND}}});
-    roster_consumer.round(time_ns += SECOND);
+    time_ns += SECOND;
+    roster_consumer.round(engine_now_ns());
     engine_unlock();
 }
 

@@ -34,7 +34,8 @@ static struct fitting *fit(const char *asked, const char *engine_text)
     struct error error;
     ck_assert(options_parse(&fitting.asked, asked, &error));
     ck_assert(options_parse(&engine, engine_text, &error));
-    fitting.tailor = (struct tailor){&fitting.asked, &fitting.catalog, collect, .context = &fitting};
+    fitting.tailor =
+        (struct tailor){&fitting.asked, &fitting.catalog, collect, .context = &fitting};
     tailor_init(&fitting.tailor);
     tailor_retune(&fitting.tailor, &fitting.asked, &engine);
     return &fitting;
@@ -67,8 +68,9 @@ TEST_LOOP(thinning_keeps_totals_and_shares, 8)
 TEST(stacks_lose_their_roots_and_kernel_frames)
 {
     struct fitting *fitting = fit("depth=2", "kernel");
-    uint32_t frames[] = {frame(fitting, FRAME_NATIVE, "root"), frame(fitting, FRAME_NATIVE, "caller"),
-                         frame(fitting, FRAME_NATIVE, "leaf"), frame(fitting, FRAME_KERNEL, "sys_read")};
+    uint32_t frames[] = {
+        frame(fitting, FRAME_NATIVE, "root"), frame(fitting, FRAME_NATIVE, "caller"),
+        frame(fitting, FRAME_NATIVE, "leaf"), frame(fitting, FRAME_KERNEL, "sys_read")};
     send(fitting, EVENT_CPU, (union value[]){{.stack = {frames, 4}}, {1}});
     const char *text = buffer_string(&fitting->text);
     ck_assert(strstr(text, MARKER_TRUNCATED) && strstr(text, "caller") && strstr(text, "leaf"));

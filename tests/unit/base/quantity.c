@@ -10,15 +10,24 @@ static const struct {
     const char *text;
     int64_t amount; /* -1 if it is refused */
 } rows[] = {
-    {QUANTITY_TIME, "0.5ms", 500000},   {QUANTITY_TIME, "10 MS", 10000000},
-    {QUANTITY_TIME, ".25s", 250000000}, {QUANTITY_TIME, "1d", 86400000000000},
-    {QUANTITY_TIME, "0", 0},            {QUANTITY_TIME, "0.1ns", 1},
-    {QUANTITY_TIME, "10", -1},          {QUANTITY_TIME, "ms", -1},
-    {QUANTITY_TIME, "-1ms", -1},        {QUANTITY_TIME, "1.2.3s", -1},
-    {QUANTITY_TIME, "999999d", -1},     {QUANTITY_SIZE, "1.5K", 1536},
-    {QUANTITY_SIZE, "2MiB", 2 << 20},   {QUANTITY_SIZE, "4096", 4096},
-    {QUANTITY_PERCENT, "0.5%", 5000},   {QUANTITY_COUNT, "1.5", -1},
-    {QUANTITY_COUNT, "", -1},           {QUANTITY_COUNT, "99999999999999999999", -1},
+    {QUANTITY_TIME, "0.5ms", 500000},
+    {QUANTITY_TIME, "10 MS", 10000000},
+    {QUANTITY_TIME, ".25s", 250000000},
+    {QUANTITY_TIME, "1d", 86400000000000},
+    {QUANTITY_TIME, "0", 0},
+    {QUANTITY_TIME, "0.1ns", 1},
+    {QUANTITY_TIME, "10", -1},
+    {QUANTITY_TIME, "ms", -1},
+    {QUANTITY_TIME, "-1ms", -1},
+    {QUANTITY_TIME, "1.2.3s", -1},
+    {QUANTITY_TIME, "999999d", -1},
+    {QUANTITY_SIZE, "1.5K", 1536},
+    {QUANTITY_SIZE, "2MiB", 2 << 20},
+    {QUANTITY_SIZE, "4096", 4096},
+    {QUANTITY_PERCENT, "0.5%", 5000},
+    {QUANTITY_COUNT, "1.5", -1},
+    {QUANTITY_COUNT, "", -1},
+    {QUANTITY_COUNT, "99999999999999999999", -1},
 };
 
 TEST_LOOP(amounts_are_read_as_people_write_them, COUNT_OF(rows))

@@ -23,7 +23,8 @@ TEST_LOOP(a_bad_header_is_refused_at_once, COUNT_OF(refusals))
     struct buffer text = {0};
     struct error error;
     ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
-    ck_assert_int_eq(write(ends[0], refusals[_i].bytes, MESSAGE_HEADER_BYTES), MESSAGE_HEADER_BYTES);
+    ck_assert_int_eq(write(ends[0], refusals[_i].bytes, MESSAGE_HEADER_BYTES),
+                     MESSAGE_HEADER_BYTES);
     ck_assert(!message_receive(ends[1], 50 * MILLISECOND, &code, &text, &error));
     ck_assert_msg(strstr(error.message, refusals[_i].complaint), "%s", error.message);
     buffer_free(&text);
