@@ -1,6 +1,6 @@
 # What a program that runs the engine links, besides libschema.a and libbase.a.
 ENGINE_LIBS = libengine.a libclassfile.a libnative.a libsigsafe.a
-ENGINE_LDLIBS = $(URCU_LIBS) $(native_libs) -ldl -lrt
+ENGINE_LDLIBS = $(URCU_LIBS) $(native_libs) -ldl -lm -lrt
 
 noinst_LIBRARIES += libengine.a
 libengine_a_SOURCES = \
@@ -14,6 +14,7 @@ libengine_a_SOURCES = \
 	src/agent/cpu/timers.c src/agent/cpu/timers.h \
 	src/agent/cpu/waits.c src/agent/cpu/waits.h \
 	src/agent/jvm/jvm.c src/agent/jvm/jvm.h \
+	src/agent/jvm/klass.c src/agent/jvm/klass.h \
 	src/agent/jvm/layout.c src/agent/jvm/layout.h \
 	src/agent/jvm/metadata.c src/agent/jvm/metadata.h \
 	src/agent/jvm/method_ids.c src/agent/jvm/method_ids.h \
@@ -21,6 +22,10 @@ libengine_a_SOURCES = \
 	src/agent/jvm/perf_data.c src/agent/jvm/perf_data.h \
 	src/agent/jvm/self_test.c src/agent/jvm/self_test.h \
 	src/agent/jvm/vmstructs.c src/agent/jvm/vmstructs.h \
+	src/agent/memory/alloc.c src/agent/memory/alloc.h \
+	src/agent/memory/live.c src/agent/memory/live.h \
+	src/agent/memory/spacing.c src/agent/memory/spacing.h \
+	src/agent/memory/tracked.c src/agent/memory/tracked.h \
 	src/agent/resolve/compiled.c src/agent/resolve/compiled.h \
 	src/agent/resolve/method_id.c src/agent/resolve/method_id.h \
 	src/agent/resolve/methods.c src/agent/resolve/methods.h \

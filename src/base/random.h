@@ -16,3 +16,9 @@ static inline uint64_t random_below(uint64_t *state, uint64_t bound)
 {
     return (uint64_t)((__uint128_t)random_next(state) * bound >> 64);
 }
+
+/* amount * part / whole, rounded up or down so that its mean is exact. */
+static inline uint64_t random_share(uint64_t *state, uint64_t amount, uint64_t part, uint64_t whole)
+{
+    return (uint64_t)(((__uint128_t)amount * part + random_below(state, whole)) / whole);
+}

@@ -63,6 +63,8 @@ static const struct route *route_of(struct profile *profile, const struct event_
         return &intake->routes.items[id - 1];
     struct route route = {type, .selected = selection_has_event(profile->selection, type->name)};
     route.tracing = is_tracing(type);
+    route.is_census = strcmp(type->name, event_types[EVENT_CENSUS].name) == 0;
+    route.is_live = route.selected && strcmp(type->name, event_types[EVENT_LIVE].name) == 0;
     description_route(&route);
     intake_note_event(profile, type->name);
     if (type_is_sample(type))
@@ -208,6 +210,10 @@ static void take_event(void *context, const struct event *event)
     if (!filter->has_range)
         filter_set_range(filter, event->time_ns, event->time_ns);
     const struct route *route = route_of(profile, event->type);
+    if (route->is_census)
+        census_begin(profile, event, filter_time(filter, event->time_ns));
+    if (route->is_live && census_hold(profile, event))
+        return;
     if (route->describe) {
         if (route->describe(profile, event) && profile->tap)
             profile->tap(profile->tap_context, event);
@@ -256,5 +262,6 @@ void intake_free(struct intake *intake)
     map_free(&intake->process_labels);
     array_free(&intake->labels);
     array_free(&intake->spans);
+    censuses_free(&intake->censuses);
     free(intake);
 }

@@ -1,6 +1,7 @@
 /* The model's own state while events arrive. */
 #pragma once
 
+#include "model/census.h"
 #include "model/filter.h"
 #include "model/layout.h"
 #include "model/profile.h"
@@ -14,6 +15,7 @@ struct route {
     struct series *series; /* for a selected sample */
     size_t log;            /* for a single event: an index in profile.logs, plus one */
     bool tracing;          /* part of the call tree, and not a single event */
+    bool is_census, is_live;
     struct layout layout;
 };
 
@@ -31,6 +33,7 @@ struct intake {
     struct map process_labels;  /* by process and label set: that set with host and pid */
     ARRAY(struct label) labels; /* scratch */
     ARRAY(struct time_span) spans;
+    struct censuses censuses;
 };
 
 /* The series of that name, made if need be; NULL when --event leaves it out. */

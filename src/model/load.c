@@ -67,6 +67,7 @@ static bool add_sources(struct loading *loading, const struct texts *paths, unsi
 static bool read_sources(struct loading *loading, struct profile *profile, struct error *error)
 {
     struct progress *progress = &loading->progress;
+    profile->intake->censuses.holds_back = true;
     for (size_t i = 0; i < loading->sources.count; i++) {
         const struct source *source = &loading->sources.items[i];
         if (source->copy &&
@@ -81,6 +82,7 @@ static bool read_sources(struct loading *loading, struct profile *profile, struc
         profile_end_input(profile, &progress->status);
         progress->done_bytes += progress->status.bytes;
     }
+    census_release(profile);
     return true;
 }
 

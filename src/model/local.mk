@@ -2,6 +2,7 @@ noinst_LIBRARIES += libmodel.a
 libmodel_a_SOURCES = \
 	src/model/call_edges.c src/model/call_edges.h \
 	src/model/calls.c src/model/calls.h \
+	src/model/census.c src/model/census.h \
 	src/model/collector.c src/model/collector.h \
 	src/model/description.c \
 	src/model/diff.c src/model/diff.h \

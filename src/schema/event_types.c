@@ -71,6 +71,19 @@ const struct event_type event_types[EVENT_ID_COUNT] = {
                             .time_unit_ns = 1000},
     [EVENT_THREAD_END] = {"thread_end", "Thread end", "JVM", "A platform thread ended",
                           .time_unit_ns = 1000},
+    [EVENT_ALLOC] = {"alloc", "Allocations", "Profile",
+                     "An allocation, and the bytes and objects it stands for",
+                     .flags = EVENT_SAMPLED, .time_unit_ns = 100000,
+                     FIELDS({"stack", FIELD_STACK}, {"bytes", FIELD_BYTES}, {"count", FIELD_COUNT},
+                            {"class", FIELD_TEXT})},
+    [EVENT_LIVE] = {"live", "Live objects", "Profile",
+                    "A sampled object that had survived a collection at the time of its census",
+                    .flags = EVENT_SAMPLED, .time_unit_ns = 1000,
+                    FIELDS({"stack", FIELD_STACK}, {"bytes", FIELD_BYTES}, {"count", FIELD_COUNT},
+                           {"class", FIELD_TEXT}, {"age_ns", FIELD_DURATION})},
+    [EVENT_CENSUS] = {"census", "Census", "Profile",
+                      "The sums of the live events that follow, which replace all earlier ones",
+                      .time_unit_ns = 1000, FIELDS({"bytes", FIELD_BYTES}, {"count", FIELD_COUNT})},
 };
 
 int event_field(const struct event_type *type, const char *name)

@@ -17,6 +17,9 @@ enum event_id {
     EVENT_JVM,
     EVENT_THREAD_START,
     EVENT_THREAD_END,
+    EVENT_ALLOC,
+    EVENT_LIVE,
+    EVENT_CENSUS,
     EVENT_ID_COUNT
 };
 
@@ -102,6 +105,17 @@ enum {
     JVM_THREADS_ENDED,
     JVM_FIELDS,
     JVM_FIRST_GROWTH = JVM_CLASSES_LOADED /* these count since the last such event */
+};
+enum {
+    ALLOC_COUNT = SAMPLE_WEIGHT + 1,
+    ALLOC_CLASS,
+    LIVE_AGE, /* a live event has the fields of an alloc event, and this */
+    LIVE_FIELDS
+};
+enum {
+    CENSUS_BYTES,
+    CENSUS_COUNT,
+    CENSUS_FIELDS
 };
 
 extern const struct event_type event_types[EVENT_ID_COUNT];

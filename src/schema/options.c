@@ -66,6 +66,8 @@ bool options_parse(struct options *options, const char *text, struct error *erro
         text = take_item(text, item);
         ok = parse_item(options, item, error);
     }
+    if (ok && options->live && !options->alloc_bytes)
+        ok = parse_item(options, (char[]){"alloc"}, error);
     free(item);
     return ok && options_check(options, error);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum {
+    CPU_ONLY_CAPTURES = 24,    /* so that threads preempted in other events cannot take them all */
     BACKLOG_BYTES = 256 * 1024 /* in one ring: worth waking the writer for */
 };
 
@@ -38,8 +39,10 @@ struct capture *capture_begin(const struct event_type *type)
     if (!atomic_load_explicit(&capture_state.open, memory_order_acquire))
         return NULL;
     uint32_t cpu = (uint32_t)sched_getcpu() % capture_state.cpu_count;
-    for (uint32_t i = 0; i < capture_state.capture_count; i++) {
-        struct capture *capture = &capture_state.captures[(cpu + i) % capture_state.capture_count];
+    uint32_t count =
+        capture_state.capture_count - (type == &event_types[EVENT_CPU] ? 0 : CPU_ONLY_CAPTURES);
+    for (uint32_t i = 0; i < count; i++) {
+        struct capture *capture = &capture_state.captures[(cpu + i) % count];
         if (atomic_exchange(&capture->taken, true))
             continue;
         /* Pairs with rings_close(): either it sees the capture taken, or we see it closed. */

@@ -41,6 +41,19 @@ static void add_status(const struct recording *recording, struct buffer *answer)
     engine_unlock();
 }
 
+static void add_notice(void *context, const struct event *event)
+{
+    if (event_id_of(event) == EVENT_NOTICE)
+        buffer_printf(context, "notice: %s\n", event->values[NOTICE_MESSAGE].text);
+}
+
+static void add_notices(struct buffer *answer)
+{
+    engine_lock();
+    engine_describe(add_notice, answer);
+    engine_unlock();
+}
+
 uint32_t control_start(const struct options *options, struct buffer *answer, struct error *error)
 {
     struct sink *sink = open_sink(options, answer, error);
@@ -52,6 +65,8 @@ uint32_t control_start(const struct options *options, struct buffer *answer, str
     uint32_t id = roster_add(recording, error) ? recording->id : 0;
     if (id && answer)
         add_status(recording, answer);
+    if (id && answer && options->alloc_bytes)
+        add_notices(answer);
     /* The sink may have failed before the roster knew of it. */
     if (id && sink_has_failed(sink, error))
         roster_wake();
@@ -107,8 +122,8 @@ static void add_header(void *context, const struct event *event)
     if (event_id_of(event) == EVENT_SETTING)
         buffer_printf(context, "%s: %s\n", event->values[SETTING_NAME].text,
                       event->values[SETTING_VALUE].text);
-    else if (event_id_of(event) == EVENT_NOTICE)
-        buffer_printf(context, "notice: %s\n", event->values[NOTICE_MESSAGE].text);
+    else
+        add_notice(context, event);
 }
 
 void control_status(struct buffer *answer)

@@ -194,6 +194,15 @@ static int64_t left_ns(int64_t start_ns, int64_t span_ns, int64_t now_ns)
     return span_ns ? span_ns - (now_ns - start_ns) : INT64_MAX;
 }
 
+static void end_file(struct recording *recording, int64_t now_ns)
+{
+    if (recording->options.live) {
+        engine_settle(); /* so that each file ends with a census */
+        now_ns = engine_now_ns();
+    }
+    recording_flush(recording, now_ns, PARCEL_ENDS_FILE);
+}
+
 int64_t recording_round(struct recording *recording, int64_t now_ns)
 {
     const struct options *options = &recording->options;
@@ -205,14 +214,14 @@ int64_t recording_round(struct recording *recording, int64_t now_ns)
     int64_t block_ns = options->flush_ns / 10 * 9;
     int64_t segment_ns = options->window_ns / WINDOW_SEGMENTS;
     if (left_ns(recording->file_start_ns, options->rotate.time_ns, now_ns) <= 0)
-        recording_flush(recording, now_ns, PARCEL_ENDS_FILE);
+        end_file(recording, now_ns);
     else if (left_ns(recording->segment_start_ns, segment_ns, now_ns) <= 0)
         recording_flush(recording, now_ns, PARCEL_ENDS_SEGMENT);
     else if (!recording->bytes ||
              left_ns(recording->block_start_ns, block_ns, now_ns) <= block_ns / 8)
         recording_flush(recording, now_ns, PARCEL_CONTINUES);
     if (options->rotate.bytes && recording->file_bytes >= (uint64_t)options->rotate.bytes)
-        recording_flush(recording, now_ns, PARCEL_ENDS_FILE);
+        end_file(recording, now_ns);
     int64_t soonest_ns = MIN(left_ns(recording->file_start_ns, options->rotate.time_ns, now_ns),
                              left_ns(recording->segment_start_ns, segment_ns, now_ns));
     return MIN(soonest_ns, left_ns(recording->block_start_ns, block_ns, now_ns));

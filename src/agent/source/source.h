@@ -17,6 +17,7 @@ enum poll_kind {
 };
 
 struct app_thread;
+struct catalog;
 
 struct source {
     /* From Agent_OnLoad or Agent_OnAttach, for what only start-up allows. */
@@ -29,6 +30,10 @@ struct source {
     int64_t (*poll)(int64_t now_ns, enum poll_kind kind);
     /* Repeats its EVENT_HEADER events, with the lock. */
     void (*describe)(void (*visit)(void *context, const struct event *event), void *context);
+    /* Sees each event from the rings but CPU samples, with the lock. True keeps it to itself. */
+    bool (*takes)(const struct event *event, uint32_t gc_count);
+    /* With the lock: the catalog has just been emptied, and `old` is what it held. */
+    void (*catalog_ends)(const struct catalog *old);
 
     /* On a new Java thread itself, without the lock, before anybody else can see `thread`. */
     void (*thread_starts)(struct app_thread *thread);

@@ -1,12 +1,11 @@
 #include "agent/source/source.h"
 
 #include "agent/cpu/cpu.h"
+#include "agent/memory/alloc.h"
+#include "agent/memory/live.h"
 #include "agent/trace/trace.h"
 #include "agent/vitals/vitals.h"
 
 const struct source *const sources[] = {
-    &cpu_source,
-    &vitals_source,
-    &trace_source,
-    NULL,
+    &cpu_source, &alloc_source, &live_source, &vitals_source, &trace_source, NULL,
 };

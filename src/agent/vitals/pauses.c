@@ -2,6 +2,7 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/perf_data.h"
+#include "agent/jvm/vmstructs.h"
 #include "agent/writer/deliver.h"
 #include "base/time.h"
 
@@ -32,6 +33,8 @@ static struct pause queue[QUEUE_SIZE];
 static _Atomic uint32_t added, taken;
 static _Atomic int64_t started_ns;
 static int64_t collections_at_start;
+static bool is_concurrent;
+static _Atomic uint32_t last_collection;
 
 static int64_t collections(void)
 {
@@ -61,6 +64,8 @@ static void JNICALL on_finish(jvmtiEnv *unused)
     uint32_t waiting = added - taken;
     if (!pause.start_ns)
         return;
+    if (!is_concurrent && collections() != collections_at_start)
+        last_collection = capture_state.gc_count;
     if (waiting == QUEUE_SIZE) {
         capture_count_lost(&event_types[EVENT_GC]);
         return;
@@ -74,8 +79,15 @@ static void JNICALL on_finish(jvmtiEnv *unused)
         capture_call_writer();
 }
 
+static bool flag_is_set(const char *name)
+{
+    const bool *flag = vm_flag(name, NULL);
+    return flag && *flag;
+}
+
 static void find_counters(void)
 {
+    is_concurrent = flag_is_set("UseZGC") || flag_is_set("UseShenandoahGC");
     for (int i = 0; i < GENERATIONS * SPACES; i++) {
         char name[64];
         snprintf(name, sizeof name, "sun.gc.generation.%d.space.%d.used", i / SPACES, i % SPACES);
@@ -113,6 +125,11 @@ void pauses_listen(bool on)
 bool pauses_in_progress(void)
 {
     return started_ns != 0;
+}
+
+uint32_t pauses_last_collection(void)
+{
+    return last_collection;
 }
 
 void pauses_deliver(uint64_t heap_used)

@@ -8,5 +8,7 @@
 void pauses_listen(bool on);
 /* While this is true, any call into the JVM would block. */
 bool pauses_in_progress(void);
+/* The capture_state.gc_count of the last pause known to have been a whole collection, or 0. */
+uint32_t pauses_last_collection(void);
 /* With the lock. `heap_used` stands in for the counters of a JVM that keeps none. */
 void pauses_deliver(uint64_t heap_used);

@@ -61,6 +61,14 @@ static struct stack copy_stack(struct stack stack, struct buffer *copy)
                           (uint32_t)(copy->size / sizeof *stack.frames)};
 }
 
+static bool is_taken(const struct event *event, uint32_t gc_count)
+{
+    for (const struct source *const *source = sources; *source; source++)
+        if ((*source)->takes && (*source)->takes(event, gc_count))
+            return true;
+    return false;
+}
+
 void deliver_raw(const struct record *record, union value *values)
 {
     const struct event_type *type = record->type;
@@ -74,10 +82,12 @@ void deliver_raw(const struct record *record, union value *values)
         values[i].stack = resolve_stack(&catalog, values[i].raw_stack, record->origin.tid + 61 * i,
                                         record->gc_count, capture_state.depth);
     }
-    deliver(&(struct event){.type = type,
-                            .time_ns = deliver_time_ns(record->origin.time_ns),
-                            .thread = threads_identify(record->origin.tid, record->origin.time_ns),
-                            .values = values});
+    struct event event = {.type = type,
+                          .time_ns = deliver_time_ns(record->origin.time_ns),
+                          .thread = threads_identify(record->origin.tid, record->origin.time_ns),
+                          .values = values};
+    if (type == &event_types[EVENT_CPU] || !is_taken(&event, record->gc_count))
+        deliver(&event);
 }
 
 static void deliver_record(void *is_first, const void *bytes)
@@ -130,8 +140,13 @@ static void empty_catalog(void)
 {
     consumer->catalog_ends();
     resolve_forget();
-    catalog_free(&catalog);
+    struct catalog old = catalog;
+    catalog = (struct catalog){0};
     generation++;
+    for (const struct source *const *source = sources; *source; source++)
+        if ((*source)->catalog_ends)
+            (*source)->catalog_ends(&old);
+    catalog_free(&old);
 }
 
 void deliver_bound_memory(void)

@@ -1,0 +1,57 @@
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+
+/**
+ * Allocates GIGABYTES at the foot of a stack DEPTH calls deep, as "small" objects or "mixed" with
+ * large ones. Prints its thread's and the process's CPU nanoseconds for that, after a warm-up.
+ */
+public final class Allocator {
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    static volatile Object sink;
+
+    static void allocate(boolean mixed) {
+        for (int i = 0; i < (mixed ? 128 : 256); i++) {
+            sink = new byte[1008];
+        }
+        if (mixed) {
+            sink = new byte[128 * 1024 - 16];
+        }
+    }
+
+    static int descend(int depth, boolean mixed) {
+        if (depth == 0) {
+            allocate(mixed);
+            return 0;
+        }
+        return descend(depth - 1, mixed) + 1;
+    }
+
+    private static long processNanos() {
+        long sum = 0;
+        for (java.io.File task : new java.io.File("/proc/self/task").listFiles()) {
+            try (java.util.Scanner in = new java.util.Scanner(new java.io.File(task, "schedstat"))) {
+                sum += in.nextLong();
+            } catch (java.io.FileNotFoundException ended) {
+                continue;
+            }
+        }
+        return sum;
+    }
+
+    public static void main(String[] arguments) {
+        int calls = (int) (Double.parseDouble(arguments[0]) * 4096);
+        int depth = Integer.parseInt(arguments[1]);
+        boolean mixed = arguments[2].equals("mixed");
+        processNanos();
+        for (int i = 0; i < 2048; i++) {
+            descend(depth, mixed);
+        }
+        long process = processNanos();
+        long own = THREADS.getCurrentThreadCpuTime();
+        for (int i = 0; i < calls; i++) {
+            descend(depth, mixed);
+        }
+        own = THREADS.getCurrentThreadCpuTime() - own;
+        System.out.println(own + " " + (processNanos() - process));
+    }
+}
