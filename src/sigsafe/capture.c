@@ -34,6 +34,12 @@ void capture_call_writer(void)
         futex_wake(&capture_state.writer_called);
 }
 
+static struct ring *ring_of(const struct capture *capture, const struct event_type *type)
+{
+    enum lane lane = type == &event_types[EVENT_CPU] ? LANE_CPU : LANE_OTHER;
+    return &capture_state.rings[capture->cpu * LANE_COUNT + lane];
+}
+
 struct capture *capture_begin(const struct event_type *type)
 {
     if (!atomic_load_explicit(&capture_state.open, memory_order_acquire))
@@ -51,6 +57,10 @@ struct capture *capture_begin(const struct event_type *type)
             return NULL;
         }
         capture->cpu = cpu;
+        /* The writer zeroed these last, on another CPU. They arrive during the walk. */
+        const struct ring *ring = ring_of(capture, type);
+        __builtin_prefetch(ring_next(ring), 1);
+        __builtin_prefetch(capture->words, 1);
         return capture;
     }
     capture_count_lost(type);
@@ -86,8 +96,7 @@ bool capture_emit(struct capture *capture, const struct event_type *type, struct
     for (uint32_t i = 0; i < type->field_count; i++)
         size += 8 + 8 * words_for(tail_of(type->fields[i].kind, &values[i], &bytes));
 
-    enum lane lane = type == &event_types[EVENT_CPU] ? LANE_CPU : LANE_OTHER;
-    struct ring *ring = &capture_state.rings[capture->cpu * LANE_COUNT + lane];
+    struct ring *ring = ring_of(capture, type);
     struct record *record = size <= UINT32_MAX ? ring_reserve(ring, (uint32_t)size) : NULL;
     if (!record) {
         capture_count_lost(type);

@@ -1,11 +1,14 @@
 #include "sigsafe/code_cache.h"
 
+#include "base/time.h"
+#include "sigsafe/capture.h"
+
 enum {
     FREE_SEGMENT = 0xff
 };
 
 struct jvm_layout jvm_layout;
-_Atomic uint64_t code_call_sites[1 << CALL_SITE_BITS];
+struct call_site code_call_sites[1 << CALL_SITE_BITS];
 
 static const struct code_heap *heap_of(uintptr_t address)
 {
@@ -42,12 +45,20 @@ uintptr_t code_find_blob(uintptr_t pc)
     return holds ? blob : 0;
 }
 
-void code_remember_call_site(uintptr_t pc, uintptr_t blob)
+uint16_t code_era(void)
 {
-    uint64_t offset = pc - jvm_layout.code_low, distance = pc - blob;
-    uint32_t frame_words = (uint32_t)blob_frame_words(blob);
-    if (distance >> CALL_SITE_DISTANCE_BITS == 0 && frame_words >> CALL_SITE_FRAME_BITS == 0)
-        atomic_store_explicit(call_site_entry((uint32_t)offset),
-                              offset << 32 | distance << CALL_SITE_FRAME_BITS | frame_words,
-                              memory_order_relaxed);
+    return (uint16_t)((now_ns() >> CALL_SITE_ERA_SHIFT) + capture_state.gc_count);
+}
+
+void code_remember_call_site(uintptr_t pc, uintptr_t blob, uint64_t raw_frame, uint16_t era)
+{
+    int32_t frame_words = blob_frame_words(blob);
+    union call_site_facts facts = {.frame_words = frame_words,
+                                   .distance = pc - blob,
+                                   .era = era,
+                                   .offset = pc - jvm_layout.code_low};
+    if (facts.frame_words != frame_words || facts.distance != pc - blob)
+        return;
+    atomic_store_explicit(&call_site_for(pc)->raw_frame, raw_frame, memory_order_relaxed);
+    atomic_store_explicit(&call_site_for(pc)->facts, facts.word, memory_order_relaxed);
 }

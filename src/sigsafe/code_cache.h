@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sigsafe/jvm_layout.h"
+#include "sigsafe/raw_frame.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
@@ -27,40 +28,70 @@ static inline int32_t blob_frame_words(uintptr_t blob)
     return int_at(blob, jvm_layout.blob.frame_words);
 }
 
+static inline uint32_t blob_compile_id(uintptr_t blob)
+{
+    return (uint32_t)int_at(blob, jvm_layout.nmethod.compile_id) & RAW_COMPILE_ID_MASK;
+}
+
 static inline uintptr_t blob_place(uintptr_t blob, struct blob_place place)
 {
     return (place.pointer == ABSENT ? blob : word_at(blob, place.pointer)) +
            (place.offset == ABSENT ? 0 : int_at(blob, place.offset));
 }
 
-/* Return addresses into compiled methods that have been seen before. An entry is one word, so
- * it cannot tear, and it gives the frame size at once: the walk goes on to the next frame while
- * the cache misses that check the entry are still in flight. */
+/* Return addresses into compiled methods that have been seen before. An entry gives the frame's
+ * size and its raw frame at once, and spares a walk the cache misses of the method's header.
+ * Code that was on a stack is not freed and replaced within a few milliseconds and without a
+ * collection, so an entry is checked against the header only once in such an era. */
 enum {
     CALL_SITE_BITS = 13,
-    CALL_SITE_DISTANCE_BITS = 20,
-    CALL_SITE_FRAME_BITS = 12
+    CALL_SITE_ERA_SHIFT = 25
 };
 
-extern _Atomic uint64_t code_call_sites[1 << CALL_SITE_BITS];
+/* Two walks may write at once, so each word says which address it is for. */
+struct call_site {
+    _Alignas(16) _Atomic uint64_t raw_frame;
+    _Atomic uint64_t facts;
+};
 
-static inline _Atomic uint64_t *call_site_entry(uint32_t offset)
+union call_site_facts {
+    struct {
+        uint64_t frame_words : 12, distance : 20, era : 16, offset : 16;
+    };
+    uint64_t word;
+};
+
+extern struct call_site code_call_sites[1 << CALL_SITE_BITS];
+
+static inline struct call_site *call_site_for(uintptr_t pc)
 {
+    uint32_t offset = (uint32_t)(pc - jvm_layout.code_low);
     return &code_call_sites[offset * 0x9e3779b1U >> (32 - CALL_SITE_BITS)];
 }
 
-void code_remember_call_site(uintptr_t pc, uintptr_t blob);
+/* The present era. */
+uint16_t code_era(void);
+void code_remember_call_site(uintptr_t pc, uintptr_t blob, uint64_t raw_frame, uint16_t era);
 
-/* The method's blob and its frame size, or 0. `pc` is in the code cache. */
-static inline uintptr_t code_recall_call_site(uintptr_t pc, int32_t *frame_words)
+/* False for an address that is not known. `pc` is in the code cache. */
+static inline bool code_recall_call_site(uintptr_t pc, uint16_t era, uint64_t *raw_frame,
+                                         int32_t *frame_words)
 {
+    struct call_site *site = call_site_for(pc);
     uint32_t offset = (uint32_t)(pc - jvm_layout.code_low);
-    uint64_t entry = atomic_load_explicit(call_site_entry(offset), memory_order_relaxed);
-    if (entry >> 32 != offset || !entry)
-        return 0;
-    uintptr_t blob = pc - ((uint32_t)entry >> CALL_SITE_FRAME_BITS);
-    *frame_words = (int32_t)(entry & ((1 << CALL_SITE_FRAME_BITS) - 1));
-    bool still_there = blob_is_used(blob) && blob_frame_words(blob) == *frame_words &&
-                       pc - blob < (uint32_t)int_at(blob, jvm_layout.blob.size);
-    return still_there ? blob : 0;
+    union call_site_facts facts = {.word =
+                                       atomic_load_explicit(&site->facts, memory_order_relaxed)};
+    *raw_frame = atomic_load_explicit(&site->raw_frame, memory_order_relaxed);
+    *frame_words = facts.frame_words;
+    if ((uint32_t)*raw_frame != offset || facts.offset != (uint16_t)offset || !facts.frame_words)
+        return false;
+    if (facts.era == era)
+        return true;
+    uintptr_t blob = pc - facts.distance;
+    if (!code_is_readable(blob - jvm_layout.heap_block.size, facts.distance) ||
+        !blob_is_used(blob) || blob_compile_id(blob) != (*raw_frame >> 32 & RAW_COMPILE_ID_MASK))
+        return false;
+    facts.era = era;
+    atomic_store_explicit(&site->facts, facts.word, memory_order_relaxed);
+    return true;
 }

@@ -1,7 +1,9 @@
 #include "sigsafe/handler.h"
 
 #include "sigsafe/capture.h"
+#include "sigsafe/jvm_layout.h"
 #include "sigsafe/kernel_ring.h"
+#include "sigsafe/native_rules.h"
 #include "sigsafe/restart.h"
 #include "sigsafe/thread_clock.h"
 #include "sigsafe/walk.h"
@@ -13,6 +15,7 @@
 #include <unistd.h>
 
 enum {
+    CACHE_LINE_BYTES = 64,
     TRAP_FROM_PERF = 6,    /* si_code */
     PREEMPTED_NS = 200000, /* a handler that took longer may have waited for the CPU */
     /* Work that has kept our signal blocked for longer is reported as unsampled. */
@@ -154,6 +157,19 @@ static void on_kernel(const struct hit *hit)
     count_time(hit);
 }
 
+/* The application has had the caches since the last signal. These misses can all overlap. */
+static void warm_up(const struct thread_clock *clock)
+{
+    for (size_t at = 0; at < sizeof *clock; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)clock + at);
+    for (size_t at = 0; at < sizeof jvm_layout; at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)&jvm_layout + at);
+    __builtin_prefetch(capture_state.captures);
+    __builtin_prefetch(capture_state.rings);
+    __builtin_prefetch(&native_rules);
+    __builtin_prefetch(event_types[EVENT_CPU].fields);
+}
+
 static bool begin(struct hit *hit)
 {
     if (!hit->clock || hit->clock->tid != hit->origin.tid ||
@@ -190,6 +206,7 @@ void handler_on_timer(int signal, siginfo_t *info, void *context)
     if (info->si_code == SI_TIMER && value >> 32 == TIMER_TAG >> 32) {
         uint32_t index = value & (TIMER_IS_WALL - 1);
         hit.clock = index < MAX_THREAD_CLOCKS ? &clock_settings.clocks[index] : NULL;
+        warm_up(hit.clock);
         if (begin(&hit)) {
             if (value & TIMER_IS_WALL)
                 on_wall(&hit);

@@ -23,6 +23,12 @@ void ring_commit(void *record, uint32_t size);
 /* Visits the committed records that were reserved before the call, oldest first. */
 void ring_drain(struct ring *ring, void (*visit)(void *context, const void *record), void *context);
 
+/* Where the next record will probably go. */
+static inline const void *ring_next(const struct ring *ring)
+{
+    return ring->bytes + (atomic_load_explicit(&ring->state, memory_order_relaxed) >> 32);
+}
+
 static inline uint32_t ring_used(const struct ring *ring)
 {
     return (uint32_t)atomic_load_explicit(&ring->state, memory_order_relaxed);

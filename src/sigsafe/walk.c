@@ -22,6 +22,7 @@ struct walk walk_begin(uintptr_t sp, uint64_t *words, uint32_t depth)
                         .thread = own_java_thread(),
                         .words = words,
                         .depth = depth,
+                        .era = code_era(),
                         .failure = RAW_NO_UNWIND_RULE};
     uintptr_t thread = (uintptr_t)pthread_getspecific(jvm_layout.thread_key);
     if (thread && jvm_layout.recognised) {
@@ -88,6 +89,8 @@ static bool walk_any(struct walk *walk, const ucontext_t *context)
     enum native_end end =
         walk_native(walk, &frame, interrupted, anchored && on_own_stack ? anchor.sp : UINTPTR_MAX);
     if (anchored) {
+        if (end == NATIVE_END_STUCK) /* native frames are missing here */
+            walk_push(walk, raw_frame(RAW_MARKER, RAW_NO_UNWIND_RULE));
         if (!on_own_stack) {
             walk->stack = whole_stack(walk->thread);
             walk->stack.low = anchor.sp - WORD_BYTES;
@@ -114,8 +117,11 @@ struct raw_stack walk_interrupted(const ucontext_t *context, uint64_t *words, ui
 
 struct raw_stack walk_from_anchor(uintptr_t java_thread, uint64_t *words, uint32_t depth)
 {
-    struct walk walk = {
-        .stack = whole_stack(java_thread), .thread = java_thread, .words = words, .depth = depth};
+    struct walk walk = {.stack = whole_stack(java_thread),
+                        .thread = java_thread,
+                        .words = words,
+                        .depth = depth,
+                        .era = code_era()};
     /* The far end of a stack is guard pages. */
     uintptr_t sp = word_at(java_thread + jvm_layout.thread.anchor, jvm_layout.anchor.sp);
     struct registers anchor;

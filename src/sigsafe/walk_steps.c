@@ -6,7 +6,7 @@
 
 uint64_t walk_compiled_frame(enum raw_tag tag, uintptr_t blob, uintptr_t pc)
 {
-    uint64_t id = (uint32_t)int_at(blob, jvm_layout.nmethod.compile_id) & RAW_COMPILE_ID_MASK;
+    uint64_t id = blob_compile_id(blob);
     return raw_frame(tag, id << 32 | (uint32_t)(pc - jvm_layout.code_low));
 }
 
@@ -20,6 +20,18 @@ bool walk_read_anchor(struct walk *walk, uintptr_t anchor, struct registers *fra
     return frame->sp != 0;
 }
 
+/* HotSpot is always built with frame pointers, so a frame of its own that is making a call needs
+ * no rule, and no search for one. */
+static bool leave_jvm_frame(struct walk *walk, struct registers *frame)
+{
+    struct registers caller = *frame;
+    if (frame->pc - jvm_layout.library_low >= jvm_layout.library_size ||
+        !frame_leave_by_pointer(&walk->stack, &caller))
+        return false;
+    *frame = caller;
+    return true;
+}
+
 enum native_end walk_native(struct walk *walk, struct registers *frame, bool interrupted,
                             uintptr_t stop_sp)
 {
@@ -27,6 +39,8 @@ enum native_end walk_native(struct walk *walk, struct registers *frame, bool int
         if (in_code_cache(frame->pc) || (frame->sp >= stop_sp && !interrupted))
             return NATIVE_END_JAVA;
         walk_push(walk, raw_frame(RAW_NATIVE, frame->pc - !interrupted));
+        if (!interrupted && leave_jvm_frame(walk, frame))
+            continue;
         enum native_step step = native_step(frame, interrupted, &walk->stack);
         if (step != NATIVE_STEPPED)
             return step == NATIVE_ROOT ? NATIVE_END_ROOT : NATIVE_END_STUCK;
@@ -54,8 +68,9 @@ static bool step_to_saved_anchor(struct walk *walk, struct registers *frame, uin
     if (walk_read_anchor(walk, anchor, &older)) {
         if (older.sp <= anchor)
             return walk_fail(walk, RAW_BROKEN_FRAME);
-        if (frame_leave_by_pointer(&walk->stack, frame))
-            walk_native(walk, frame, false, older.sp);
+        if (frame_leave_by_pointer(&walk->stack, frame) &&
+            walk_native(walk, frame, false, older.sp) == NATIVE_END_STUCK)
+            walk_push(walk, raw_frame(RAW_MARKER, RAW_NO_UNWIND_RULE));
     }
     *frame = older;
     return true;
@@ -84,8 +99,8 @@ static bool step_compiled(struct walk *walk, struct registers *frame, uintptr_t 
         uintptr_t slot = frame->sp + int_at(blob, jvm_layout.nmethod.original_pc);
         if (!stack_read(&walk->stack, slot, &pc) || code_find_blob(pc) != blob)
             return walk_fail(walk, RAW_BROKEN_FRAME);
-    } else if (blob_frame_words(blob) > 0) {
-        code_remember_call_site(pc, blob);
+    } else {
+        code_remember_call_site(pc, blob, walk_compiled_frame(RAW_CALLER, blob, pc), walk->era);
     }
     walk_push(walk, walk_compiled_frame(RAW_CALLER, blob, pc));
     return step_sized(walk, frame, blob_frame_words(blob));
@@ -112,25 +127,38 @@ static bool step(struct walk *walk, struct registers *frame)
         return step_interpreted(walk, frame);
     if (!in_code_cache(frame->pc))
         return walk_fail(walk, RAW_UNKNOWN_CODE);
-    int32_t frame_words;
-    uintptr_t blob = code_recall_call_site(frame->pc, &frame_words);
-    if (blob) {
-        walk_push(walk, walk_compiled_frame(RAW_CALLER, blob, frame->pc));
-        return step_sized(walk, frame, frame_words);
-    }
     if (frame->pc == jvm_layout.call_stub_return)
         return step_entry(walk, frame);
-    blob = code_find_blob(frame->pc);
+    uintptr_t blob = code_find_blob(frame->pc);
     if (!blob)
         return walk_fail(walk, RAW_UNKNOWN_CODE);
     return blob_is_method(blob) ? step_compiled(walk, frame, blob) : step_stub(walk, frame, blob);
 }
 
+/* Nearly every frame of a warm JVM takes this path, which keeps its state in registers. */
+static struct registers step_known_calls(struct walk *walk, struct registers frame)
+{
+    struct stack_view stack = {walk->stack.low, walk->stack.high, false};
+    uint64_t *word = walk->words + walk->count, *last = walk->words + walk->depth;
+    uint16_t era = walk->era;
+    for (int32_t frame_words; word < last && in_code_cache(frame.pc); word++) {
+        struct registers caller = frame;
+        if (!code_recall_call_site(frame.pc, era, word, &frame_words) ||
+            !frame_leave_sized(&stack, &caller, frame_words))
+            break;
+        frame = caller;
+    }
+    walk->count = (uint32_t)(word - walk->words);
+    return frame;
+}
+
 bool walk_callers(struct walk *walk, struct registers frame)
 {
-    while (frame.sp && walk->count <= walk->depth)
+    while (frame.sp && walk->count <= walk->depth) {
+        frame = step_known_calls(walk, frame);
         if (!step(walk, &frame))
             return false;
+    }
     return true;
 }
 

@@ -13,6 +13,7 @@ struct walk {
     uintptr_t thread; /* the JavaThread, or 0 */
     uint64_t *words;
     uint32_t count, depth;
+    uint16_t era;            /* code_era() */
     enum raw_marker failure; /* why the last step failed */
 
     /* The longest failed guess, to fall back on. */

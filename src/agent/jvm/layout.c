@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <link.h>
 
 enum {
     /* Later versions change things that the tables do not show, such as what a jmethodID is. */
@@ -38,6 +39,15 @@ static uintptr_t need_static(const char *type, const char *field)
     return value;
 }
 
+static void learn_library(void)
+{
+    struct link_map *library;
+    if (dlinfo(jvm.library, RTLD_DI_LINKMAP, (void *)&library) == 0) {
+        jvm_layout.library_low = library->l_addr;
+        jvm_layout.library_size = (uintptr_t)library->l_ld - library->l_addr;
+    }
+}
+
 bool layout_learn_threads(JNIEnv *env, struct error *error)
 {
     jthread self = NULL;
@@ -52,6 +62,7 @@ bool layout_learn_threads(JNIEnv *env, struct error *error)
         jvm_layout.java_thread_vtable = word_at(thread, 0);
         jvm_layout.env_offset = (intptr_t)((uintptr_t)env - thread);
         jvm_layout.async_get_call_trace = dlsym(jvm.library, "AsyncGetCallTrace");
+        learn_library();
         return true;
     }
     return error_set(error, "this JVM keeps its threads in an unknown way. Use HotSpot 8 to %d.",
