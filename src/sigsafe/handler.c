@@ -16,8 +16,9 @@
 
 enum {
     CACHE_LINE_BYTES = 64,
-    TRAP_FROM_PERF = 6,    /* si_code */
-    PREEMPTED_NS = 200000, /* a handler that took longer may have waited for the CPU */
+    OWN_USER_TIME_CLOCK = -3, /* the kernel's encoding: this thread, user time */
+    TRAP_FROM_PERF = 6,       /* si_code */
+    PREEMPTED_NS = 200000,    /* a handler that took longer may have waited for the CPU */
     /* Work that has kept our signal blocked for longer is reported as unsampled. */
     MAX_HELD_BACK_INTERVALS = 4
 };
@@ -106,6 +107,15 @@ static void on_wall(const struct hit *hit)
         clock->misses_in_a_row = waiting ? clock->misses_in_a_row + 1 : 0;
 }
 
+/* A page fault leaves no trace in the context. But the kernel charges each tick to user or system
+ * time, so a thread's user time stands still over a tick that fell in the kernel. */
+static bool tick_fell_in_kernel(const struct hit *hit)
+{
+    int64_t before_ns = hit->clock->user_time_ns;
+    hit->clock->user_time_ns = clock_ns(OWN_USER_TIME_CLOCK);
+    return hit->call != CALL_NONE || hit->clock->user_time_ns == before_ns;
+}
+
 static void on_tick(const struct hit *hit, int overruns)
 {
     struct thread_clock *clock = hit->clock;
@@ -124,7 +134,7 @@ static void on_tick(const struct hit *hit, int overruns)
     /* A tick stands for the time around it, and the wall clock takes over the later half. */
     if (thread_clock_promote(clock, hit_ns, hit->cpu_ns, ran_on))
         hit_ns -= clock_settings.tick_ns / 2;
-    if (kind == CLOCK_KIND_TICK || hit->call != CALL_NONE)
+    if (kind == CLOCK_KIND_TICK || tick_fell_in_kernel(hit))
         sample(hit, hit_ns);
 }
 

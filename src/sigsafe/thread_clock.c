@@ -64,7 +64,7 @@ void thread_clock_use_wall(struct thread_clock *clock, int64_t cpu_ns, uint32_t 
     clock->patience = patience;
     clock->misses_in_a_row = 0;
     clock->kind = CLOCK_KIND_WALL;
-    for (int i = WALL_TIMERS - 1; i >= 0; i--)
+    for (int i = 0; i < WALL_TIMERS; i++)
         thread_clock_set_timer(clock->wall_timers[i], TIMER_ABSTIME, due_ns + i * period_ns,
                                WALL_TIMERS * period_ns);
 }

@@ -11,7 +11,7 @@ enum clock_kind {
     CLOCK_KIND_OFF,
     CLOCK_KIND_TICK,   /* a CPU timer, which the kernel checks only on its tick */
     CLOCK_KIND_WALL,   /* monotonic timers, which also fire when the thread is not running */
-    CLOCK_KIND_PERF,   /* a perf event for the thread's own code, and the tick for system calls */
+    CLOCK_KIND_PERF,   /* a perf event for the thread's own code, and the tick for the kernel's */
     CLOCK_KIND_KERNEL, /* a perf event for both, with kernel frames */
 };
 
@@ -50,6 +50,7 @@ struct thread_clock {
     int64_t run_ns;         /* on the tick: how long the thread has run without sleeping */
     int64_t cpu_at_wall_ns; /* when it last went on the wall clock */
     bool last_run_was_long;
+    int64_t user_time_ns; /* at the last tick beside a perf event */
     /* What the writer steers by. They only grow. */
     _Atomic uint32_t hits, wall_hits, sleeps, disturbed_waits;
 

@@ -19,3 +19,10 @@ assert_matches <("$sampler" info shares.smp --json | jq -r .cpu.clock) '^monoton
 assert_between "$("$sampler" info shares.smp --json | jq .cpu.samples)" 1200 2500 samples
 
 check interval=1ms,walker=agct "${java[@]}"
+
+# A thread that sleeps often gets a perf event, which does not see the kernel's time. There are
+# only some 200 ticks to count that by.
+read -r touching computing <<<"$(profile faults.smp interval=1ms PageFaults pages)"
+"$sampler" convert faults.smp --format collapsed --thread main >stacks
+assert_near "$(share stacks PageFaults.touch 'PageFaults.(touch|compute)|unsampled')" \
+    "100 * $touching / ($touching + $computing)" 10 "page faults"
