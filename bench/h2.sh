@@ -12,6 +12,5 @@ work() {
 
 for name in bare "${contenders[@]}"; do
     start_jvm "$name" -Xms512m -Xmx512m -XX:+AlwaysPreTouch Database
-    work "$name" 6000
 done
 switched_cost 10 300

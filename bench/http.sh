@@ -15,6 +15,5 @@ work() {
 for name in bare "${contenders[@]}"; do
     start_jvm "$name" -Xms512m -Xmx512m -XX:+AlwaysPreTouch Service
     ports[$name]=${reply[1]}
-    work "$name" 6000
 done
 switched_cost 10 300

@@ -36,6 +36,12 @@ measure_work() {
 # `work CONTENDER MILLISECONDS`, which sets `operations`. Turns go off, on, off.
 switched_cost() {
     local name before on
+    # A profiler's first start may discard compiled code, so it comes before the warm-up.
+    for name in bare "${contenders[@]}"; do
+        switch "$name" start
+        switch "$name" stop
+        work "$name" 6000
+    done
     for _ in $(rounds "$1"); do
         for name in bare "${contenders[@]}"; do
             measure_work "$name" $(($2 / 2))
@@ -51,6 +57,7 @@ switched_cost() {
     done
     for name in bare "${contenders[@]}"; do
         end_jvm "$name"
-        [[ $name == bare ]] || record "samples in the last turn" "$name" "$(samples_of "$name")"
+        [[ $name == bare ]] ||
+            record "samples in the last turn" "$name" "$(samples_of "$name" 2>/dev/null)"
     done
 }
