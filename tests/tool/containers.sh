@@ -18,14 +18,15 @@ done < <(find -L "$jdk" \( -name java -type f -o -name libjvm.so -o -name libzip
 find "$jdk" -lname '/etc/*' -xtype f -exec readlink -fz {} + | xargs -0r cp --parents -t image
 mkdir -p "image$jdk"
 
-# contained TMP_OPTIONS: sets $jvm to its pid as we see it.
+# contained TMP_OPTIONS: sets $jvm to its pid as we see it. The shell stays as the namespace's first
+# process, since a change of user would cancel --kill-child.
 contained() {
     rm -f jvm.out
     # shellcheck disable=SC2016
     spawn unshare --mount --pid --net --kill-child sh -c '
         mount --rbind "$1" "image$1" && mount -t proc proc image/proc &&
         { [ -z "$2" ] || mount -t tmpfs -o "$2" tmpfs image/tmp; } &&
-        exec chroot --userspec="$3:$3" image "$1/bin/java" -cp /app "-Dsampler.name=$4" Resident' \
+        chroot --userspec="$3:$3" image "$1/bin/java" -cp /app "-Dsampler.name=$4" Resident; :' \
         - "$jdk" "$1" "$user" "boxed-$$" >jvm.out 2>&1
     wait_for_line jvm.out '^ready$'
     jvm=$("$sampler" ps | awk -v name="boxed-$$" '$NF == name { print $1 }')

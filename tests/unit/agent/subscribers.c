@@ -2,6 +2,7 @@
 #include "agent/control/control.h"
 #include "agent/jvm/jvm.h"
 #include "agent/recording/roster.h"
+#include "agent/trace/trace.h"
 #include "base/random.h"
 #include "base/time.h"
 #include "reader/reader.h"
@@ -70,6 +71,18 @@ struct catalog *engine_catalog(void)
 int64_t engine_now_ns(void)
 {
     return time_ns;
+}
+
+void trace_select(const struct options *asked, const struct event *event,
+                  void (*add)(void *context, const struct event *event), void *context)
+{
+    (void)asked;
+    add(context, event);
+}
+
+void trace_summarise(const struct options *asked, struct buffer *out)
+{
+    (void)asked, (void)out;
 }
 
 static void ignore_wake(void)

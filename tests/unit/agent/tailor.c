@@ -65,6 +65,17 @@ TEST_LOOP(thinning_keeps_totals_and_shares, 8)
     ck_assert_double_eq_tol((double)fitting->weight_by_depth[2] / 50 / SECOND, 0.1, 0.015);
 }
 
+TEST(thinning_scales_counts_with_weights)
+{
+    struct fitting *fitting = fit("alloc=1m", "alloc=64k");
+    uint32_t frames[] = {frame(fitting, FRAME_NATIVE, "a")};
+    for (int i = 0; i < 1600; i++)
+        send(fitting, EVENT_ALLOC,
+             (union value[]){{.stack = {frames, 1}}, {65536}, {1024}, {.text = "byte[]"}});
+    ck_assert_uint_eq(fitting->samples, 100);
+    ck_assert_uint_eq(fitting->count, 1600 * UINT64_C(1024));
+}
+
 TEST(stacks_lose_their_roots_and_kernel_frames)
 {
     struct fitting *fitting = fit("depth=2", "kernel");
