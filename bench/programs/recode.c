@@ -151,7 +151,7 @@ int main(int argc, char **argv)
         printf("decode\tns a sample\t%.0f\n", (double)decode_ns(&result.bytes) / (double)samples);
         printf("repeated stack\tns a sample\t%.0f\n", repeated_stack_ns());
         FILE *file = argc > 2 && !round ? fopen(argv[2], "we") : NULL;
-        if (file && (!fwrite(result.bytes.bytes, result.bytes.size, 1, file) | fclose(file)))
+        if (file && (fwrite(result.bytes.bytes, result.bytes.size, 1, file) != 1 || fclose(file)))
             abort();
         buffer_free(&result.bytes);
     }

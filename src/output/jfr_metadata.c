@@ -267,13 +267,18 @@ int jfr_stack_field(const struct event_type *type)
     return -1;
 }
 
-/* The JDK refuses a type whose name is not Java's; the prefix keeps clear of the JDK's own. */
+/* The JDK refuses a name that is not an identifier or holds a keyword, so call_span becomes
+ * sampler.CallSpan. */
 static const char *type_name(struct buffer *out, const char *name)
 {
     out->size = 0;
-    buffer_text(out, "sampler.");
-    for (; *name; name++)
-        buffer_byte(out, isascii(*name) && (isalnum(*name) || *name == '.') ? *name : '_');
+    buffer_text(out, isascii(*name) && isalpha(*name) ? "sampler." : "sampler.Event");
+    for (bool starts_word = true; *name; name++) {
+        bool kept = isascii(*name) && isalnum(*name);
+        if (kept)
+            buffer_byte(out, starts_word ? toupper(*name) : *name);
+        starts_word = !kept;
+    }
     return buffer_string(out);
 }
 

@@ -9,7 +9,8 @@ read_jfr() {
 
 # The JDK's parser writes a dot for the slash in a hidden class's name.
 normal() {
-    tr / . | sort
+    tr / . | awk '{ count = $NF; $NF = ""; sums[$0] += count }
+        END { for (stack in sums) printf "%s%.0f\n", stack, sums[stack] }' | sort
 }
 
 # same_stacks FILE JFR: the cpu samples of one, as we read them, and of the other, as the JDK does.
@@ -86,7 +87,7 @@ own=$("$sampler" convert own.smp --format collapsed | weight /dev/stdin Mixed.co
 assert_near "$(weight own.jfr.cpu Mixed.compute)" "$own" "0.05 * $own" "exported periods"
 jfr -J-XX:TieredStopAtLevel=1 -J-Dfile.encoding=UTF-8 print --stack-depth 100 own.jfr >printed
 assert_contains printed 'Mixed.compute()'
-assert_contains printed 'sampler.setting {'
+assert_contains printed 'sampler.Setting {'
 assert_contains printed 'wörker 漢🔥'
 jfr print --stack-depth 1 again.jfr >printed
 assert_contains printed 'cause = "System.gc()"'
@@ -101,3 +102,19 @@ printf '%s\n' 'A.a;B.b 3' "A.a;C.$long"{1..14}' 1' 'D.d;B.b 2' 'A.a;B.b 1' >long
 assert_matches <(jfr summary long.jfr) 'Chunks: 2'
 read_jfr long.jfr
 same_stacks long.txt long.jfr
+
+# Custom events whose names mean something else to Java or to JFR. 4612811918334230528 is 2.5.
+"$build/build-tests/programs/write_recording" >custom.smp <<'END'
+{"duration_ns": 1000000000,
+ "types": [{"name": "9 lives.class..漢", "label": "Odd", "fields": [["startTime", 6], ["a b", 3],
+            ["ok", 4], ["ratio", 5], ["first", 7], ["second", 7], ["duration_ns", 1]]},
+           {"name": "int", "label": "Keyword", "fields": []}],
+ "events": [["9 lives.class..漢", 5000, "main", {"user": "ann"}, "early", -7, 1, 4612811918334230528,
+             [["A", "one", 3, 3]], [["B", "two", 4, 3]], 1500000], ["int", 0, "", {}]]}
+END
+"$sampler" convert custom.smp -o custom.jfr
+jfr -J-XX:TieredStopAtLevel=1 print --json custom.jfr >custom.json
+assert_equal "$(jq -c '.recording.events[].values | select(.ok) |
+    [.startTime_, .["a b"], .ok, .ratio, .duration,
+    .labels, (.stackTrace, .second | .frames[0].method.name)]' custom.json)" \
+    '["early",-7,true,2.5,"PT0.0015S","user=ann","one","two"]'

@@ -10,10 +10,11 @@
     X(allocationTime)                                                                              \
     X(bytecodeIndex)                                                                               \
     X(cause)                                                                                       \
-    X(descriptor) X(duration) X(eventThread) X(frames) X(gcId) X(heapUsed) X(hwThreads) X(id)      \
-        X(javaArguments) X(javaName) X(javaThreadId) X(jvmName) X(jvmVersion) X(lineNumber)        \
-            X(lostSamples) X(method) X(modifiers) X(monitorClass) X(name) X(objectClass) X(osName) \
-                X(osThreadId) X(parkedClass) X(pid) X(previousOwner) X(sampledThread) X(samples)   \
+    X(descriptor)                                                                                  \
+    X(duration) X(eventThread) X(frames) X(gcId) X(heapUsed) X(hwThreads) X(id) X(javaArguments)   \
+        X(javaName) X(javaThreadId) X(jvmName) X(jvmVersion) X(lineNumber) X(lostSamples)          \
+            X(method) X(modifiers) X(monitorClass) X(name) X(objectClass) X(osName) X(osThreadId)  \
+                X(parkedClass) X(pid) X(previousOwner) X(sampledThread) X(samples)                 \
                     X(samplingPeriod) X(stackTrace) X(startTime) X(state) X(tlabSize) X(truncated) \
                         X(type) X(value) X(virtual) X(weight) X(when)
 

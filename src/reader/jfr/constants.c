@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    CACHED_FRAMES = 1 << 17
+    MOST_CACHED_FRAMES = 1 << 17,
+    CHUNK_BYTES_A_CACHED_FRAME = 128
 };
 
 /* Stacks repeat few frames many times, so a frame is first looked up by its bytes. */
@@ -131,6 +132,10 @@ static uint32_t read_frame(struct jfr_chunk *chunk, const struct jfr_type *type,
         return 0;
     const struct method *method = catalog_method(catalog, frame.method);
     frame.kind = kind_of(method, jfr_text(chunk, &record, JFR_type));
+    /* Flight Recorder has one frame type for both compilers. */
+    const struct jfr_field *frame_type = type->named[JFR_type];
+    if (frame.kind == FRAME_C2 && frame_type->type->pool.count <= JFR_C1_COMPILED)
+        frame.kind = FRAME_JAVA;
     int32_t line = (int32_t)record.values[JFR_lineNumber];
     int32_t bci = (int32_t)record.values[JFR_bytecodeIndex];
     frame.line = line > 0 ? (uint32_t)line : 0;
@@ -165,7 +170,7 @@ static uint32_t next_frame(struct jfr_constants *constants, const struct jfr_typ
     if (!size)
         return read_frame(constants->chunk, type, in);
     struct cached_frame *cached =
-        &constants->frame_cache[map_hash(bytes[0] ^ map_hash(bytes[1])) % CACHED_FRAMES];
+        &constants->frame_cache[map_hash(bytes[0] ^ map_hash(bytes[1])) & constants->cache_mask];
     if (cached->type == type && memcmp(cached->bytes, bytes, sizeof bytes) == 0) {
         in->at += size;
         return cached->frame;
@@ -175,6 +180,18 @@ static uint32_t next_frame(struct jfr_constants *constants, const struct jfr_typ
     if (in->at == start + size) /* not so after an integer of nine bytes */
         *cached = (struct cached_frame){{bytes[0], bytes[1]}, type, frame};
     return frame;
+}
+
+static bool make_cache(struct jfr_constants *constants)
+{
+    if (constants->frame_cache)
+        return true;
+    size_t count = 1, wanted = cursor_left(&constants->chunk->bytes) / CHUNK_BYTES_A_CACHED_FRAME;
+    while (count < wanted && count < MOST_CACHED_FRAMES)
+        count *= 2;
+    constants->cache_mask = count - 1;
+    constants->frame_cache = calloc(count, sizeof *constants->frame_cache);
+    return constants->frame_cache != NULL;
 }
 
 /* Returns the position after the depth in `stacks`, or 0 without memory. */
@@ -191,9 +208,7 @@ static uint32_t add_stack(struct jfr_constants *constants, const struct jfr_reco
         count = STACK_MAX_DEPTH - 1;
     uint32_t depth = (uint32_t)count + (root != NULL);
     size_t start = constants->stacks.count + 1;
-    if (!constants->frame_cache)
-        constants->frame_cache = calloc(CACHED_FRAMES, sizeof *constants->frame_cache);
-    if (!constants->frame_cache || !array_reserve(&constants->stacks, start + depth))
+    if (!make_cache(constants) || !array_reserve(&constants->stacks, start + depth))
         return 0;
     uint32_t *frames = constants->stacks.items + start;
     frames[-1] = depth;

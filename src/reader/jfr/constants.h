@@ -10,6 +10,7 @@ struct jfr_constants {
     ARRAY(uint32_t) stacks; /* each a depth and then its frames */
     ARRAY(const char *) classes;
     struct cached_frame *frame_cache;
+    size_t cache_mask;
 };
 
 /* That of the field stackTrace; valid until the next call. */
