@@ -13,4 +13,4 @@ work() {
 for name in bare "${contenders[@]}"; do
     start_jvm "$name" -Xms512m -Xmx512m -XX:+AlwaysPreTouch Database
 done
-switched_cost 10 300
+switched_cost 10 200

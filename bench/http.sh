@@ -16,4 +16,4 @@ for name in bare "${contenders[@]}"; do
     start_jvm "$name" -Xms512m -Xmx512m -XX:+AlwaysPreTouch Service
     ports[$name]=${reply[1]}
 done
-switched_cost 10 300
+switched_cost 10 200

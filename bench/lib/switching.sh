@@ -44,13 +44,13 @@ switched_cost() {
     done
     for _ in $(rounds "$1"); do
         for name in bare "${contenders[@]}"; do
-            measure_work "$name" $(($2 / 2))
+            measure_work "$name" "$2"
             before="$cpu_ns / ${operations:?}"
             switch "$name" start
             measure_work "$name" "$2"
             on="$cpu_ns / $operations"
             switch "$name" stop
-            measure_work "$name" $(($2 / 2))
+            measure_work "$name" "$2"
             record "added CPU time an operation at 1 ms, %" "$name" \
                 "100 * (2 * $on / ($before + $cpu_ns / $operations) - 1)"
         done
