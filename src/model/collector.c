@@ -10,6 +10,7 @@ enum {
  */
 struct path {
     uint32_t base;
+    uint32_t context; /* the last sample's, or 0 */
     ARRAY(uint32_t) frames, nodes;
 };
 
@@ -64,11 +65,23 @@ void series_free(struct series *series)
     free(series);
 }
 
-static uint32_t descend(struct tree *tree, uint32_t parent, uint32_t function, uint32_t kind)
+static inline uint32_t descend(struct tree *tree, uint32_t parent, uint32_t function, uint32_t kind)
 {
     uint32_t node = tree_child(tree, parent, function);
     tree->nodes.items[node].kinds |= 1U << kind;
     return node;
+}
+
+static size_t shared_depth(const uint32_t *left, const uint32_t *right, size_t limit)
+{
+    const size_t stride = 4;
+    size_t depth = 0;
+    while (depth + stride <= limit &&
+           memcmp(left + depth, right + depth, stride * sizeof *left) == 0)
+        depth += stride;
+    while (depth < limit && left[depth] == right[depth])
+        depth++;
+    return depth;
 }
 
 static uint32_t add_frames(struct tree *tree, struct functions *functions, struct path *path,
@@ -76,9 +89,7 @@ static uint32_t add_frames(struct tree *tree, struct functions *functions, struc
 {
     size_t limit = path->base == base ? path->frames.count : 0;
     limit = stack.depth < limit ? stack.depth : limit;
-    size_t shared = 0;
-    while (shared < limit && path->frames.items[shared] == stack.frames[shared])
-        shared++;
+    size_t shared = shared_depth(path->frames.items, stack.frames, limit);
     must(array_reserve(&path->frames, stack.depth) && array_reserve(&path->nodes, stack.depth));
     uint32_t node = shared ? path->nodes.items[shared - 1] : base;
     for (size_t i = shared; i < stack.depth; i++) {
@@ -178,8 +189,10 @@ static uint32_t find_cell(struct series *series, struct profile *profile,
     if (sample->layout->other_stack >= 0)
         context.other_stack =
             profile_add_stack(profile, sample->event->values[sample->layout->other_stack].stack);
-    struct cell cell = {.node = add_stack(series, profile, sample),
-                        .context = intern_add(&profile->contexts, &context, sizeof context)};
+    uint32_t *last = &series->collector->paths[context.thread % PATH_COUNT].context;
+    if (!*last || memcmp(profile_context(profile, *last), &context, sizeof context) != 0)
+        *last = intern_add(&profile->contexts, &context, sizeof context);
+    struct cell cell = {.node = add_stack(series, profile, sample), .context = *last};
     uint64_t key = map_pair(cell.node, cell.context);
     uint32_t id = map_get(&series->cell_ids, key);
     if (!id) {

@@ -21,12 +21,16 @@ const char *kind_name(uint32_t kind)
     return names[kind];
 }
 
-uint32_t functions_add(struct functions *functions, struct function function)
+/* A function is known by these numbers. */
+struct function_key {
+    uint32_t name, line, kind;
+};
+
+static uint32_t add_keyed(struct functions *functions, uint32_t name, struct function function)
 {
-    uint32_t name = intern_add(&functions->names, function.name, strlen(function.name));
     bool kind_matters = function.kind >= FRAME_KIND_COUNT || functions->naming.split_tiers;
-    uint32_t key[] = {name, function.line, kind_matters ? function.kind : 0};
-    uint32_t id = intern_add(&functions->keys, key, sizeof key);
+    struct function_key key = {name, function.line, kind_matters ? function.kind : 0};
+    uint32_t id = intern_add(&functions->keys, &key, sizeof key);
     must(name && id);
     if (id >= functions->list.count) {
         array_extend(&functions->list, id + 1);
@@ -34,6 +38,12 @@ uint32_t functions_add(struct functions *functions, struct function function)
         functions->list.items[id] = function;
     }
     return id;
+}
+
+uint32_t functions_add(struct functions *functions, struct function function)
+{
+    return add_keyed(functions, intern_add(&functions->names, function.name, strlen(function.name)),
+                     function);
 }
 
 static void append_java_name(struct functions *functions, const char *name)
@@ -94,15 +104,16 @@ static uint32_t add_method(struct functions *functions, const struct frame *fram
     return add_named(functions, function);
 }
 
-static uint32_t add_variant(struct functions *functions, struct function function,
-                            const struct frame *frame)
+static uint32_t add_variant(struct functions *functions, uint32_t whole, const struct frame *frame)
 {
+    struct function function = *function_at(functions, whole);
+    const struct function_key *key = intern_get(&functions->keys, whole);
     if (functions->naming.split_tiers)
         function.kind = frame->kind;
     if (functions->naming.split_lines)
         function.line = frame->line;
     if (!function.line || !functions->naming.show_lines)
-        return functions_add(functions, function);
+        return add_keyed(functions, key->name, function);
     functions->name.size = 0;
     buffer_printf(&functions->name, "%s:%u", function.name, function.line);
     return add_named(functions, function);
@@ -117,7 +128,7 @@ struct frame_name functions_name_frame(struct functions *functions, uint32_t fra
         *known = add_method(functions, frame);
     uint32_t id = *known;
     if (functions->naming.split_lines || functions->naming.split_tiers)
-        id = add_variant(functions, *function_at(functions, id), frame);
+        id = add_variant(functions, id, frame);
     array_extend(&functions->by_frame, frame_id + 1);
     return functions->by_frame.items[frame_id] = (struct frame_name){id, frame->kind};
 }

@@ -160,6 +160,7 @@ bool profile_load(struct profile *profile, const struct texts *paths, struct err
     bool surveys =
         selection->slow_calls || is_relative(selection->from) || is_relative(selection->to);
     struct loading loading = {.profile = profile};
+    memory_prepare();
     profile->intake->merging = paths->count > 1;
     bool loaded = add_sources(&loading, paths, surveys ? 2 : 1, error) &&
                   (!surveys || survey(&loading, error)) && read_sources(&loading, profile, error) &&

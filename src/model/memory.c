@@ -2,7 +2,15 @@
 
 #include "base/error.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE_BYTES = 2 << 20,
+    PREPARED_BYTES = 16 << 20
+};
 
 void out_of_memory(void)
 {
@@ -28,4 +36,21 @@ void sort_items(void *items, size_t count, size_t item_size,
 {
     if (count > 1)
         qsort(items, count, item_size, compare);
+}
+
+void memory_prepare(void)
+{
+    static bool prepared;
+    if (prepared)
+        return;
+    prepared = true;
+    /* A block below the mmap threshold extends the heap, and once freed serves what follows. */
+    mallopt(M_MMAP_THRESHOLD, PREPARED_BYTES + HUGE_PAGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 2 * PREPARED_BYTES);
+    char *block = malloc(PREPARED_BYTES);
+    if (block)
+        madvise(block + (-(uintptr_t)block & (HUGE_PAGE_BYTES - 1)),
+                PREPARED_BYTES - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    free(block);
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES / 2);
 }

@@ -32,3 +32,7 @@ void sort_items(void *items, size_t count, size_t item_size,
 
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+
+/* Before reading files: has the heap's next few megabytes come in huge pages, where the kernel
+ * allows it. Taking them one small page at a time is a quarter of a short conversion's time. */
+void memory_prepare(void);

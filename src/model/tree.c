@@ -14,24 +14,14 @@ void tree_free(struct tree *tree)
     map_free(&tree->later_children);
 }
 
-/* Most nodes have one child, which lies right after them, so most steps need no hashing. */
-uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t function)
+uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t function)
 {
-    struct node *above = &tree->nodes.items[parent];
-    uint32_t added = (uint32_t)tree->nodes.count;
-    if (!above->first_child) {
-        above->first_child = added;
-    } else if (tree->nodes.items[above->first_child].function == function) {
-        return above->first_child;
-    } else {
-        uint32_t found = map_get(&tree->later_children, map_pair(parent, function));
-        if (found)
-            return found;
-        must(map_put(&tree->later_children, map_pair(parent, function), added));
+    uint32_t child = map_get(&tree->later_children, map_pair(parent, function));
+    if (!child) {
+        child = tree_append(tree, parent, function);
+        must(map_put(&tree->later_children, map_pair(parent, function), child));
     }
-    struct node node = {.parent = parent, .function = function, .depth = above->depth + 1};
-    must(added < UINT32_MAX && array_push(&tree->nodes, node));
-    return added;
+    return child;
 }
 
 /* The nodes that have siblings, sorted by name with a counting sort. */

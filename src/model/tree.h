@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "model/functions.h"
+#include "model/memory.h"
 
 struct node {
     uint32_t parent, function;
@@ -19,10 +20,31 @@ struct tree {
 
 void tree_init(struct tree *tree);
 void tree_free(struct tree *tree);
-/* Finds or adds. */
-uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t function);
 /* All nodes, depth first from the root, siblings in the order of their names. The caller frees it.
  */
 uint32_t *tree_order(const struct tree *tree, const struct functions *functions);
 /* Adds each node's value to those of its ancestors, which turns self into total. */
 void tree_accumulate(const struct tree *tree, uint64_t *by_node);
+
+/* The two slower ways of tree_child. */
+uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t function);
+
+static inline uint32_t tree_append(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    struct node node = {parent, function, .depth = tree->nodes.items[parent].depth + 1};
+    must(tree->nodes.count < UINT32_MAX && array_push(&tree->nodes, node));
+    return (uint32_t)tree->nodes.count - 1;
+}
+
+/* Finds or adds. Most nodes have one child, which lies right after them, so most steps need no
+ * hashing. */
+static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t function)
+{
+    uint32_t child = tree->nodes.items[parent].first_child;
+    if (!child) {
+        tree->nodes.items[parent].first_child = (uint32_t)tree->nodes.count;
+        return tree_append(tree, parent, function);
+    }
+    return tree->nodes.items[child].function == function ? child
+                                                         : tree_later_child(tree, parent, function);
+}
