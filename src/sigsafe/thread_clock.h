@@ -33,6 +33,11 @@ struct thread_clock {
     /* The handler moves a thread between the tick and the wall clock. To make any other change,
      * the writer first exchanges a kind other than CLOCK_KIND_WALL for CLOCK_KIND_OFF. */
     _Atomic enum clock_kind kind;
+    /* The writer passes over idle threads by these alone, which share a cache line. */
+    _Atomic uint32_t hits;
+    uint32_t hits_polled;
+    int64_t poll_due_ns;
+    struct app_thread *owner; /* NULL until the writer has met the thread */
 
     int64_t first_cpu_ns; /* the thread's CPU clock where its account opens */
     /* The thread's CPU time that samples and [unsampled] events stand for. */
@@ -52,7 +57,7 @@ struct thread_clock {
     bool last_run_was_long;
     int64_t user_time_ns; /* at the last tick beside a perf event */
     /* What the writer steers by. They only grow. */
-    _Atomic uint32_t hits, wall_hits, sleeps, disturbed_waits;
+    _Atomic uint32_t wall_hits, sleeps, disturbed_waits;
 
     int tick_timer, wall_timers[WALL_TIMERS];
     _Atomic(void *) perf_ring;

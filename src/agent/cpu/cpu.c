@@ -22,6 +22,7 @@ static _Atomic bool sampling;
 static _Atomic uint32_t tuning; /* counts changes of the settings */
 static int signal_number;
 static bool kernel_frames;
+static uint32_t met_threads;
 static int64_t started_ns, process_check_due_ns;
 static _Thread_local struct thread_clock *own_clock;
 
@@ -52,6 +53,7 @@ static void on_thread_start(struct app_thread *app_thread)
         sampling ? follow(app_thread, 0, clock_ns(CLOCK_THREAD_CPUTIME_ID)) : NULL;
     if (thread) {
         own_clock = thread->clock;
+        thread->is_new = true;
         steering_begin(thread, true);
     }
 }
@@ -78,21 +80,24 @@ static void follow_late(struct app_thread *app_thread, bool from_now)
 static void read_activity(struct app_thread *app_thread, int64_t time_ns)
 {
     struct cpu_thread *thread = app_thread->cpu;
-    const struct thread_clock *clock = thread->clock;
+    struct thread_clock *clock = thread->clock;
     int64_t cpu_ns = app_thread->is_gone ? -1 : threads_cpu_ns(thread->tid);
     if (cpu_ns < thread->polled.cpu_ns) /* it has ended */
         cpu_ns = app_thread->end_cpu_ns > thread->polled.cpu_ns ? app_thread->end_cpu_ns
                                                                 : thread->polled.cpu_ns;
     int64_t longest_gap_ns = idle_poll_ns + threads_count() * idle_poll_per_thread_ns;
-    if (200 * (cpu_ns - thread->polled.cpu_ns) > time_ns - thread->polled.time_ns) {
+    if (clock->hits != thread->polled.hits ||
+        cpu_ns - thread->polled.cpu_ns >= clock_settings.interval_ns)
         thread->active_ns = time_ns;
+    if (200 * (cpu_ns - thread->polled.cpu_ns) > time_ns - thread->polled.time_ns) {
         thread->poll_gap_ns = 0;
     } else {
         thread->poll_gap_ns = 4 * thread->poll_gap_ns + first_round_ns;
         thread->poll_gap_ns =
             thread->poll_gap_ns < longest_gap_ns ? thread->poll_gap_ns : longest_gap_ns;
     }
-    thread->poll_due_ns = time_ns + thread->poll_gap_ns;
+    clock->poll_due_ns = time_ns + thread->poll_gap_ns;
+    clock->hits_polled = clock->hits;
     thread->polled =
         (struct activity){time_ns, cpu_ns, clock->hits, clock->wall_hits, clock->sleeps};
 }
@@ -107,6 +112,8 @@ static void unfollow(struct app_thread *app_thread)
         read_activity(app_thread, now_ns());
         account_close_thread(thread);
     }
+    met_threads -= thread->clock->owner != NULL;
+    thread->clock->owner = NULL;
     timers_free_clock(thread->clock);
     free(thread);
     app_thread->cpu = NULL;
@@ -117,26 +124,44 @@ static void retune(void)
     timers_use_signal(signal_number);
     steering_tune(signal_number, kernel_frames);
     tuning++;
+    for (uint32_t i = 0; i < clock_settings.clocks_used; i++)
+        clock_settings.clocks[i].poll_due_ns = 0;
     if (!signal_number)
         header_notice("There are no CPU samples: every signal that could take them has a handler.");
 }
 
-static void poll_thread(struct app_thread *app_thread, int64_t time_ns, bool read_all, bool settle)
+static void poll_thread(struct app_thread *app_thread, int64_t time_ns, bool settle)
 {
     struct cpu_thread *thread = app_thread->cpu;
-    bool is_outdated = thread->tuning != tuning;
-    if (!read_all && !is_outdated && time_ns < thread->poll_due_ns &&
-        thread->polled.hits == thread->clock->hits)
-        return;
     read_activity(app_thread, time_ns);
     account_check(thread, settle);
-    if (app_thread->is_gone || settle)
+    if (app_thread->is_gone)
         return;
-    if (!is_outdated) {
-        steer(thread);
+    if (thread->tuning == tuning) {
+        if (!settle)
+            steer(thread);
     } else if (steering_end(thread, false)) {
         thread->tuning = tuning;
         steering_begin(thread, false);
+    } else {
+        thread->clock->poll_due_ns = 0;
+    }
+}
+
+/* New threads join the end of the list. */
+static void meet_new_threads(void)
+{
+    struct app_thread *thread;
+    cds_list_for_each_entry_reverse (thread, &threads, link) {
+        if (met_threads == threads_count())
+            return;
+        if (!thread->cpu && !thread->is_gone)
+            follow_late(thread, false);
+        if (thread->cpu && !thread->cpu->clock->owner) {
+            thread->cpu->clock->owner = thread;
+            thread->cpu->clock->poll_due_ns = 0;
+            met_threads++;
+        }
     }
 }
 
@@ -148,8 +173,7 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
     int signal = signals_claim();
     if (signal != signal_number) {
         /* The handler that would take threads off the wall clock is no longer called. */
-        for_each_thread(thread)
-        {
+        for_each_thread (thread) {
             if (thread->cpu)
                 steering_end(thread->cpu, true);
         }
@@ -163,14 +187,14 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
     bool settle = kind != POLL_ROUND, read_all = settle || time_ns >= process_check_due_ns;
     int64_t process_cpu_ns = read_all ? clock_ns(CLOCK_PROCESS_CPUTIME_ID) : 0, followed_ns = 0;
     steering_new_round();
-    for_each_thread(thread)
-    {
-        if (thread->cpu)
-            poll_thread(thread, time_ns, read_all, settle);
-        else if (!thread->is_gone)
-            follow_late(thread, false);
-        if (read_all && thread->cpu)
-            followed_ns += thread->cpu->polled.cpu_ns - thread->cpu->clock->first_cpu_ns;
+    meet_new_threads();
+    for (uint32_t i = 0, used = clock_settings.clocks_used; i < used; i++) {
+        const struct thread_clock *clock = &clock_settings.clocks[i];
+        if (!clock->owner ||
+            !(read_all || time_ns >= clock->poll_due_ns || clock->hits != clock->hits_polled))
+            continue;
+        poll_thread(clock->owner, time_ns, settle);
+        followed_ns += clock->owner->cpu->polled.cpu_ns - clock->first_cpu_ns;
     }
     steering_report();
     if (read_all) {
@@ -190,15 +214,15 @@ static void stop(void)
     int64_t deadline_ns = now_ns() + 2 * clock_settings.interval_ns + MILLISECOND;
     for (bool waiting = true; waiting && now_ns() < deadline_ns;) {
         waiting = false;
-        for_each_thread(thread)
-        {
+        for_each_thread (thread) {
             if (thread->cpu && !steering_end(thread->cpu, false))
                 waiting |= threads_cpu_ns(thread->tid) >= 0;
         }
         if (waiting)
             usleep(200);
     }
-    for_each_thread(thread) unfollow(thread);
+    for_each_thread (thread)
+        unfollow(thread);
     account_check_process(clock_ns(CLOCK_PROCESS_CPUTIME_ID), 0);
     sampling = false;
 }
@@ -209,8 +233,7 @@ static void start(void)
     process_check_due_ns = started_ns + process_check_ns;
     account_open();
     struct app_thread *thread;
-    for_each_thread(thread)
-    {
+    for_each_thread (thread) {
         unfollow(thread); /* one that started just as sampling last stopped */
         follow_late(thread, true);
     }

@@ -14,9 +14,10 @@ struct cpu_thread {
     uint32_t tid;
     uint32_t tuning; /* the settings that its clock was set up for */
     struct activity polled, steered, step_checked;
-    int64_t poll_due_ns, poll_gap_ns, active_ns;
+    int64_t poll_gap_ns, active_ns;
     int64_t out_of_step_until_ns;
     int64_t wall_banned_until_ns, wall_ban_ns;
     uint32_t disturbed_waits;
+    bool is_new;   /* it started during the recording, and has yet to be steered */
     bool is_woken; /* it is on the wall clock although it mostly sleeps */
 };

@@ -18,8 +18,11 @@ enum {
     /* Older headers lack the names of these bits, which follow read_format. */
     BIT_REMOVE_ON_EXEC = 36,
     BIT_SIGTRAP = 37,
-    ATTRIBUTE_BYTES = 128
+    ATTRIBUTE_BYTES = 128,
+    MAX_EVENTS = 4096 /* each takes one of the mappings that the process may have */
 };
+
+static unsigned open_events;
 
 static size_t ring_bytes(enum clock_kind kind)
 {
@@ -72,6 +75,10 @@ bool perf_open(struct thread_clock *clock, enum clock_kind kind, int signal)
         errno = ENOSYS;
         return false;
     }
+    if (open_events == MAX_EVENTS) {
+        errno = ENOMEM;
+        return false;
+    }
     int event = open_event(clock->tid, kind);
     if (event < 0)
         return false;
@@ -79,6 +86,7 @@ bool perf_open(struct thread_clock *clock, enum clock_kind kind, int signal)
     if (kind == CLOCK_KIND_KERNEL || signal_thread(event, clock->tid, signal))
         ring = mmap(NULL, ring_bytes(kind), PROT_READ | PROT_WRITE, MAP_SHARED, event, 0);
     if (ring != MAP_FAILED) {
+        open_events++;
         clock->perf_ring = ring;
         clock->perf_ring_bytes = ring_bytes(kind);
         ioctl(event, PERF_EVENT_IOC_ENABLE, 0);
@@ -96,5 +104,6 @@ void perf_close(struct thread_clock *clock)
         return;
     while (clock->reading_perf_ring) /* pairs with on_kernel() */
         sched_yield();
+    open_events--;
     munmap(ring, clock->perf_ring_bytes);
 }

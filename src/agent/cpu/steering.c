@@ -5,6 +5,7 @@
 #include "agent/cpu/waits.h"
 #include "agent/writer/header.h"
 #include "base/buffer.h"
+#include "sigsafe/capture.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,7 +27,7 @@ enum {
 /* A restarted timeout ends up to an interval late, so longer intervals do without wall timers. */
 static const int64_t longest_wall_interval_ns = 10 * MILLISECOND;
 static const int64_t first_wall_ban_ns = 10 * SECOND, out_of_step_ns = 30 * SECOND;
-static const int64_t idle_perf_ns = 10 * SECOND;
+static const int64_t idle_perf_ns = 30 * SECOND;
 
 static int signal_number;
 static _Atomic bool wants_kernel, wall_is_harmless;
@@ -252,17 +253,28 @@ static bool is_worth_waking(const struct cpu_thread *thread, bool is_out_of_step
     return sleepers <= MAX_WOKEN && sleepers_last_round <= MAX_WOKEN;
 }
 
+/* A perf event makes every wake-up dearer, which a thread that only stirs now and then, as the
+ * JVM's watchers and this writer do, would not repay in samples. */
+static bool does_real_work(const struct cpu_thread *thread, int64_t ran_ns)
+{
+    int64_t sleeps = 1 + thread->polled.sleeps - thread->steered.sleeps;
+    return thread->polled.hits != thread->steered.hits &&
+           4 * ran_ns >= sleeps * clock_settings.interval_ns && thread->tid != capture_origin().tid;
+}
+
 static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
 {
     struct thread_clock *clock = thread->clock;
     bool is_busy = 100 * ran_ns >= BUSY_PERCENT * elapsed_ns;
+    bool is_active = 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns;
     bool is_out_of_step = thread->polled.time_ns < thread->out_of_step_until_ns;
     bool needs_fine =
-        is_out_of_step || (is_finer_than_tick() && 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns);
+        is_out_of_step || (is_finer_than_tick() && (is_active || does_real_work(thread, ran_ns)));
     bool was_woken = thread->is_woken;
     bool is_sleeper = needs_fine && (was_woken || !works_in_long_runs(thread, ran_ns));
-    sleepers += is_sleeper && !is_busy;
-    bool may_wake = is_sleeper && is_worth_waking(thread, is_out_of_step);
+    sleepers += is_sleeper && is_active && !is_busy;
+    bool may_wake =
+        is_sleeper && (is_active || is_out_of_step) && is_worth_waking(thread, is_out_of_step);
 
     thread->is_woken = false;
     if (clock->kind == CLOCK_KIND_WALL) {
@@ -294,6 +306,12 @@ void steer(struct cpu_thread *thread)
     if (clock->kind == CLOCK_KIND_OFF ||
         (clock->perf_ring && thread->polled.time_ns - thread->active_ns > idle_perf_ns))
         use_tick(clock);
+    /* Most new threads join a pool, where each may be hit too rarely to show what it needs. */
+    if (thread->is_new && clock->kind == CLOCK_KIND_TICK) {
+        thread->is_new = false;
+        if (is_finer_than_tick() && !wants_kernel && !clock->last_run_was_long)
+            try_event(clock, CLOCK_KIND_PERF, &perf_is_refused);
+    }
     if (clock->kind == CLOCK_KIND_OFF ||
         (ran_ns < clock_settings.interval_ns && elapsed_ns < SECOND))
         return;
@@ -307,7 +325,8 @@ void steer(struct cpu_thread *thread)
         is_unsettled |= was_hit && is_finer_than_tick() && clock->kind == CLOCK_KIND_TICK &&
                         !perf_is_refused && thread->polled.wall_hits == thread->steered.wall_hits &&
                         100 * ran_ns >= elapsed_ns;
-        if (ran_ns < clock_settings.tick_ns && elapsed_ns < SECOND)
+        if (ran_ns < clock_settings.tick_ns && (elapsed_ns < SECOND || !was_hit) &&
+            !thread->is_woken)
             return;
         choose(thread, ran_ns, elapsed_ns);
     }

@@ -80,8 +80,7 @@ static void note_starts(void)
     struct app_thread *thread;
     engine_lock();
     threads_take_news();
-    for_each_thread(thread)
-    {
+    for_each_thread (thread) {
         uint64_t copy[MAX_COUNTER_WORDS];
         if (thread->java_thread &&
             peek_now(thread->java_thread + layout.tlab, copy, (size_t)layout.alarm) &&

@@ -118,8 +118,7 @@ static void scan(void)
     }
     closedir(tasks);
     /* A listing can miss a thread when others end during it. */
-    for_each_thread(thread)
-    {
+    for_each_thread (thread) {
         if (thread->seen_in_scan != scans && threads_cpu_ns(thread->tid) < 0)
             thread->is_gone = needs_sweep = true;
     }
