@@ -22,6 +22,8 @@ function noteInputs() {
 
 async function useOnce(browser) {
     const page = await browser.newPage({ viewport: { width: 1366, height: 720 } });
+    // A new tab keeps the browser busy for a while, whatever it is going to show.
+    await page.waitForTimeout(1000);
     const timed = async (name, action) => {
         await action();
         console.log(`${name}\t${await page.evaluate(untilPainted)}`);

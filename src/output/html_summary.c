@@ -58,11 +58,13 @@ json_t *html_summary(const struct profile *profile)
     json_t *events = json_array();
     for (size_t i = 0; i < profile->series.count; i++)
         page_append(events, html_series_summary(profile, profile->series.items[i]));
-    return json_pack("{so so so so sI sI sI sf sf}", "title", repaired_text(profile_title(profile)),
-                     "processes", processes_of(profile), "notices", notices_of(profile), "events",
-                     events, "start_ms", (json_int_t)(profile->start_ns / MILLISECOND), "span_ns",
+    return json_pack("{so so so so sI sI sI sf sf sb}", "title",
+                     repaired_text(profile_title(profile)), "processes", processes_of(profile),
+                     "notices", notices_of(profile), "events", events, "start_ms",
+                     (json_int_t)(profile->start_ns / MILLISECOND), "span_ns",
                      (json_int_t)(profile->end_ns - profile->start_ns), "duration_ns",
                      (json_int_t)profile_duration_ns(profile), "cost_ns",
                      (double)profile_counter(profile, "cost_ns"), "process_cpu_ns",
-                     (double)profile_counter(profile, "process.cpu_ns"));
+                     (double)profile_counter(profile, "process.cpu_ns"), "narrowed",
+                     selection_narrows(profile->selection));
 }

@@ -4,4 +4,5 @@ import './calls.test.js';
 import './diff.test.js';
 import './flame.test.js';
 import './live.test.js';
+import './real.test.js';
 import './selection.test.js';

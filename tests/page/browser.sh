@@ -6,5 +6,7 @@
 need_tool node "${CHROMIUM:-chromium}"
 [[ -d $root/node_modules/playwright-core ]] || missing "playwright-core (run npm ci)"
 
-export SAMPLER=$sampler WRITE_RECORDING=$build/build-tests/programs/write_recording
+javac "-J-agentpath:$agent=interval=1ms,file=javac.smp" -d . "$root/tools/example/Orders.java"
+
+export JAVAC_RECORDING=javac.smp SAMPLER=$sampler WRITE_RECORDING=$build/build-tests/programs/write_recording
 assert node --test-reporter=spec --test-name-pattern="${PAGE_TESTS:-.}" "$root/tests/page/all.test.js"

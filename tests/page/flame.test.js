@@ -22,6 +22,12 @@ test('the header says what was recorded and how far to trust it', async () => {
     assert.equal(await text(page, '#legend'), 'Interpreted C2 JVM Not code');
 });
 
+test('the header says when the command line left samples out', async () => {
+    const page = await open(pageOf('convert', recording, '--thread', 'worker-1'));
+    assert.match(await text(page, '#about'), /^Selected samples only · 10.0 s/);
+    assert.match(await hover(page, 0, 0.5), /^CPU · 4.90 s/);
+});
+
 test('boxes are as wide as they weigh, and coloured by kind', async () => {
     const page = await open(shop);
     assert.match(await hover(page, 0, 0.99), /^CPU · 10.0 s/);

@@ -10,8 +10,7 @@ export class NumberReader {
      * @param {string} name of the table; one that the page lacks is empty
      */
     constructor(source, name) {
-        const text = source.getElementById(`data-${name}`)?.textContent ?? '';
-        this.digits = new TextEncoder().encode(text);
+        this.digits = source.getElementById(`data-${name}`)?.textContent ?? '';
         this.at = 0;
     }
 
@@ -19,15 +18,15 @@ export class NumberReader {
         const { digits } = this;
         let count = digits.length;
         for (let at = 0; at < digits.length; at++)
-            count -= (digits[at] - FIRST_DIGIT) >> DIGIT_BITS;
+            count -= (digits.charCodeAt(at) - FIRST_DIGIT) >> DIGIT_BITS;
         return count;
     }
 
     next() {
-        let digit = this.digits[this.at++] - FIRST_DIGIT;
+        let digit = this.digits.charCodeAt(this.at++) - FIRST_DIGIT;
         let value = digit & (DIGIT_BASE - 1);
         for (let scale = DIGIT_BASE; digit >= DIGIT_BASE; scale *= DIGIT_BASE) {
-            digit = this.digits[this.at++] - FIRST_DIGIT;
+            digit = this.digits.charCodeAt(this.at++) - FIRST_DIGIT;
             value += (digit & (DIGIT_BASE - 1)) * scale;
         }
         return value;

@@ -108,6 +108,7 @@ export function showDetails({ weights, unit }, row) {
         `${formatWeight(weight, unit)} (${formatShare(weight, weights.total[0])})`;
     const close = button('icon', () => update({ method: '' }), '×');
     close.ariaLabel = 'Close';
+    const { scrollTop } = panel;
     const hadFocus = panel.contains(document.activeElement);
     panel.replaceChildren(
         element(
@@ -121,6 +122,7 @@ export function showDetails({ weights, unit }, row) {
         entrySection('Callees', callees, methodEntry),
         entrySection('Hot lines', lines, lineEntry),
     );
-    panel.scrollTop = 0;
+    panel.scrollTop = panel.dataset.method === names[chosen] ? scrollTop : 0;
+    panel.dataset.method = names[chosen];
     if (hadFocus) panel.focus();
 }

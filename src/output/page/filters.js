@@ -18,6 +18,9 @@ const MOST_OPTIONS = 1000;
  * @param {string} chosen
  */
 export function fillMenu(menu, options, chosen) {
+    // It may be open, while a live page takes new data.
+    if (menu === document.activeElement && /** @type {HTMLSelectElement} */ (menu).value === chosen)
+        return;
     const all = options.some(([value]) => value === chosen)
         ? options
         : [...options, [chosen, chosen]];

@@ -24,21 +24,23 @@ export class FlameGraph {
         this.rows = [];
         /** @type {Cell|undefined} */
         this.cursor = undefined;
+        /** @type {{x: number, y: number}|undefined} in the window, while it is over the graph */
+        this.pointer = undefined;
         this.layOut = memo(layOut);
         this.shownPlace = '';
         new ResizeObserver(() => this.draw()).observe(this.viewport);
         this.viewport.addEventListener('scroll', () => this.draw());
         this.viewport.addEventListener('keydown', (event) => this.onKey(event));
         this.viewport.addEventListener('blur', () => this.point(undefined));
-        this.canvas.addEventListener('wheel', () => this.point(undefined), { passive: true });
         this.canvas.addEventListener('mouseleave', () => this.point(undefined));
-        this.canvas.addEventListener('mousemove', (event) => this.point(this.cellAt(event), event));
+        this.canvas.addEventListener('mousemove', ({ x, y }) =>
+            this.point(this.cellAt({ x, y }), { x, y }),
+        );
         this.canvas.addEventListener('click', (event) => this.zoomTo(this.cellAt(event)?.box));
     }
 
     /** @param {Scene} scene */
     show(scene) {
-        if (scene.focus !== this.scene?.focus) this.point(undefined);
         this.scene = scene;
         this.draw();
     }
@@ -54,10 +56,15 @@ export class FlameGraph {
         if (place !== this.shownPlace) viewport.scrollTop = top;
         this.shownPlace = place;
         paintFlame(this.canvas, viewport, this.rows, scene);
+        if (this.pointer) this.point(this.cellAt(this.pointer), this.pointer);
+        else if (this.cursor && !this.rows[this.cursor.box.depth]?.includes(this.cursor))
+            this.point(undefined);
     }
 
-    /** @param {MouseEvent} event */
-    cellAt({ offsetX, offsetY }) {
+    /** @param {{x: number, y: number}} point in the window */
+    cellAt(point) {
+        const { left, top } = this.viewport.getBoundingClientRect();
+        const [offsetX, offsetY] = [point.x - left, point.y - top];
         const y = offsetY < ROW_HEIGHT ? 0 : offsetY + this.viewport.scrollTop;
         const row = this.rows[Math.floor(y / ROW_HEIGHT)];
         return row?.find(({ x, width }) => offsetX >= x && offsetX < x + width);
@@ -66,10 +73,11 @@ export class FlameGraph {
     /**
      * Outlines and describes a cell.
      * @param {Cell|undefined} cell
-     * @param {MouseEvent} [pointer]
+     * @param {{x: number, y: number}} [pointer]
      */
     point(cell, pointer) {
         this.cursor = cell;
+        this.pointer = pointer;
         this.outline.hidden = !cell;
         this.canvas.style.cursor = cell ? 'pointer' : '';
         if (!cell || !this.scene) {
@@ -85,11 +93,7 @@ export class FlameGraph {
             height: `${ROW_HEIGHT - 1}px`,
         });
         const { left, bottom } = this.outline.getBoundingClientRect();
-        showTooltip(
-            pointer?.clientX ?? left,
-            pointer?.clientY ?? bottom,
-            describeCell(cell, this.scene),
-        );
+        showTooltip(pointer?.x ?? left, pointer?.y ?? bottom, describeCell(cell, this.scene));
     }
 
     /** @param {Box|null|undefined} box */

@@ -52,7 +52,7 @@ function titleOf({ processes, title }) {
 }
 
 /** @param {Summary} summary */
-function factsOf({ processes, duration_ns: durationNs, start_ms: startMs }) {
+function factsOf({ processes, duration_ns: durationNs, start_ms: startMs, narrowed }) {
     const [only] = processes.length === 1 ? processes : [];
     const versions = new Set(
         processes.map((process) => process.java_version.replace(/[-+].*/, '')).filter(Boolean),
@@ -62,6 +62,7 @@ function factsOf({ processes, duration_ns: durationNs, start_ms: startMs }) {
         timeStyle: 'medium',
     });
     return [
+        narrowed ? 'Selected samples only' : '',
         durationNs > 0 ? formatDuration(durationNs) : '',
         versions.size > 0 ? `JDK ${[...versions].join(', ')}` : '',
         [only?.pid ? `pid ${only.pid}` : '', only?.host].filter(Boolean).join(' on '),

@@ -7,9 +7,7 @@ import { state } from './state.js';
 
 /** Whether new data would pull something from under the reader's hand. */
 function isInUse() {
-    return Boolean(
-        state.from || state.to || document.querySelector('#timeline:active, select:focus'),
-    );
+    return Boolean(state.from || state.to || document.querySelector('#timeline:active'));
 }
 
 /**

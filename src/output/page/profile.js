@@ -33,6 +33,7 @@ import { readTree } from './tree.js';
  * @property {number} duration_ns of that, the time that was recorded
  * @property {number} cost_ns
  * @property {number} process_cpu_ns
+ * @property {boolean} narrowed whether the command's selectors left samples out
  */
 
 /**
