@@ -88,6 +88,8 @@ static bool define_frame(struct path_encoder *paths, struct definitions *out, ui
 static bool define_edge(struct path_encoder *paths, struct definitions *out, uint32_t caller_id,
                         uint32_t id)
 {
+    if (!id) /* the catalog ran out of memory */
+        return false;
     struct written_frame *caller = &paths->frames.items[map_get(&paths->frame_numbers, caller_id)];
     uint32_t method =
         put_callee(paths, out, caller->method, catalog_frame(out->catalog, id)->method);

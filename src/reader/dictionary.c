@@ -30,6 +30,19 @@ const char *take_text(struct dictionary *in)
     return number ? in->texts.items[number - 1] : "";
 }
 
+const char *use_text(struct dictionary *in, const char *text)
+{
+    if (in->fault)
+        return "";
+    in->used_text_bytes += strlen(text);
+    return require(in, in->used_text_bytes <= LIMIT_SEGMENT_BYTES, FAULT_LIMIT) ? text : "";
+}
+
+const char *take_name(struct dictionary *in)
+{
+    return use_text(in, take_text(in));
+}
+
 static uint32_t take_below(struct dictionary *in, uint64_t bound)
 {
     uint64_t value = take(in, COLUMN_VALUES);
@@ -48,15 +61,15 @@ static const struct event_type *define_type(struct dictionary *in)
 {
     struct field_type fields[EVENT_MAX_FIELDS];
     struct event_type type = {.fields = fields};
-    type.name = take_text(in);
-    type.label = take_text(in);
-    type.category = take_text(in);
-    type.description = take_text(in);
+    type.name = take_name(in);
+    type.label = take_name(in);
+    type.category = take_name(in);
+    type.description = take_name(in);
     type.flags = take_below(in, UINT64_C(1) << 32);
     type.time_unit_ns = take_below(in, UINT64_C(1) << 32);
     type.field_count = take_below(in, EVENT_MAX_FIELDS + 1);
     for (uint32_t i = 0; i < type.field_count; i++) {
-        fields[i].name = take_text(in);
+        fields[i].name = take_name(in);
         fields[i].kind = take_below(in, FIELD_KIND_COUNT);
     }
     if (in->fault || !require(in, keeps_its_promise(&type), FAULT_MALFORMED))
@@ -86,7 +99,7 @@ uint32_t take_thread(struct dictionary *in)
     uint64_t reference = take(in, COLUMN_REFERENCES);
     if (reference != REFERENCE_NEW)
         return known_id(in, reference, in->threads.items, in->threads.count);
-    struct thread_identity thread = {.name = take_text(in)};
+    struct thread_identity thread = {.name = take_name(in)};
     thread.java_id = take(in, COLUMN_VALUES);
     thread.tid = take_below(in, UINT64_C(1) << 32);
     thread.is_virtual = take_below(in, 2);
@@ -105,8 +118,8 @@ uint32_t take_labels(struct dictionary *in)
         return 0;
     struct label *labels = calloc(count, sizeof *labels);
     for (size_t i = 0; labels && i < count; i++) {
-        labels[i].key = take_text(in);
-        labels[i].value = take_text(in);
+        labels[i].key = take_name(in);
+        labels[i].value = take_name(in);
     }
     uint32_t id = labels ? catalog_add_labels(in->catalog, labels, count) : 0;
     free(labels);

@@ -20,6 +20,7 @@ struct dictionary {
     enum decode_fault fault; /* the first; what is read after it is harmless but meaningless */
     struct intern text_copies;
     struct buffer clean_text;
+    size_t used_text_bytes;
     ARRAY(const char *) texts;
     ARRAY(const struct event_type *) types;
     ARRAY(uint32_t) threads, label_sets; /* ids in the catalog */
@@ -52,6 +53,9 @@ static inline uint32_t number_of(struct dictionary *in, uint64_t reference, size
 
 /* Lasts for the segment, and is never NULL. */
 const char *take_text(struct dictionary *in);
+/* The text, for a definition. Each use costs time by its length, so their sum has a limit. */
+const char *use_text(struct dictionary *in, const char *text);
+const char *take_name(struct dictionary *in);
 /* NULL after a fault. */
 const struct event_type *take_type(struct dictionary *in);
 uint32_t take_thread(struct dictionary *in);

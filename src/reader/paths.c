@@ -47,8 +47,10 @@ static uint32_t define_method(struct path_decoder *paths, struct dictionary *in,
     if (!read.class)
         return 0;
     const struct read_class *class = &paths->classes.items[read.class - 1];
-    struct method method = {.holder = class->holder, .name = take_text(in), .file = class->file};
-    method.descriptor = take_text(in);
+    struct method method = {.holder = use_text(in, class->holder)};
+    method.file = use_text(in, class->file);
+    method.name = take_name(in);
+    method.descriptor = take_name(in);
     read.id = catalog_add_method(in->catalog, method);
     return require(in, read.id && array_push(&paths->methods, read), FAULT_MEMORY)
                ? (uint32_t)paths->methods.count - 1

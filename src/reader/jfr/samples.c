@@ -22,11 +22,6 @@ SAMPLE_TYPE(wall_type, "wall", "Wall clock", "A thread's stack, and the time it 
             {"wall_ns", FIELD_DURATION}, {"state", FIELD_TEXT});
 SAMPLE_TYPE(native_type, "native", "In native code",
             "A thread that runs or waits in a native method", {"wall_ns", FIELD_DURATION});
-SAMPLE_TYPE(alloc_type, "alloc", "Allocations", "An allocation, and the bytes it stands for",
-            {"bytes", FIELD_BYTES}, {"count", FIELD_COUNT}, {"class", FIELD_TEXT});
-SAMPLE_TYPE(live_type, "live", "Live objects", "A sampled object that is still reachable",
-            {"bytes", FIELD_BYTES}, {"count", FIELD_COUNT}, {"class", FIELD_TEXT},
-            {"age_ns", FIELD_DURATION});
 SAMPLE_TYPE(lock_type, "lock", "Locks", "A wait for a lock", {"wait_ns", FIELD_DURATION},
             {"class", FIELD_TEXT}, {"owner", FIELD_TEXT});
 
@@ -93,7 +88,7 @@ static union value class_value(struct import *import, const struct jfr_record *r
 void import_allocation_sample(struct import *import, const struct jfr_record *record)
 {
     if (!import->present[TLAB_ALLOCATION])
-        import_emit(import, record, &alloc_type,
+        import_emit(import, record, &event_types[EVENT_ALLOC],
                     (union value[]){{0},
                                     {.number = record->values[JFR_weight]},
                                     {.number = 0},
@@ -104,7 +99,7 @@ void import_tlab_allocation(struct import *import, const struct jfr_record *reco
 {
     uint64_t size = record->values[JFR_allocationSize];
     uint64_t bytes = record->values[JFR_tlabSize] > size ? record->values[JFR_tlabSize] : size;
-    import_emit(import, record, &alloc_type,
+    import_emit(import, record, &event_types[EVENT_ALLOC],
                 (union value[]){{0},
                                 {.number = bytes},
                                 {.number = size ? bytes / size : 0},
@@ -114,7 +109,7 @@ void import_tlab_allocation(struct import *import, const struct jfr_record *reco
 void import_live_object(struct import *import, const struct jfr_record *record)
 {
     uint64_t age_ticks = record->values[JFR_startTime] - record->values[JFR_allocationTime];
-    import_emit(import, record, &live_type,
+    import_emit(import, record, &event_types[EVENT_LIVE],
                 (union value[]){{0},
                                 {.number = record->values[JFR_allocationSize]},
                                 {.number = 1},

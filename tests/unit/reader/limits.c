@@ -95,6 +95,24 @@ TEST(too_long_a_text_is_refused)
     free(text);
 }
 
+TEST(a_long_name_used_too_often_is_refused)
+{
+    enum {
+        NAME_BYTES = 1 << 20
+    };
+    char *name = calloc(NAME_BYTES + 1, 1);
+    memset(name, 'a', NAME_BYTES);
+    struct encoder *encoder = encoder_new(&catalog);
+    for (uint32_t tid = 0; tid <= LIMIT_SEGMENT_BYTES / NAME_BYTES; tid++) {
+        uint32_t thread = catalog_add_thread(&catalog, (struct thread_identity){name, .tid = tid});
+        encoder_add(encoder, &(struct event){&event_types[EVENT_THREAD_START], .thread = thread});
+    }
+    struct buffer bytes = finish(encoder);
+    struct error error = read_checked(&bytes);
+    ck_assert_ptr_nonnull(strstr(error.message, "passes a limit"));
+    free(name);
+}
+
 #define COLUMN(...)                                                                                \
     {                                                                                              \
         .bytes = (uint8_t[]){__VA_ARGS__}, .size = sizeof((uint8_t[]){__VA_ARGS__})                \
