@@ -1,6 +1,7 @@
 #include "model/call_edges.h"
 #include "model/memory.h"
 #include "output/calls.h"
+#include "output/report.h"
 #include "output/table.h"
 #include "output/text.h"
 #include "schema/event_types.h"
@@ -221,6 +222,7 @@ void calls_write_text(FILE *file, const struct profile *profile, size_t rows)
             fprintf(file, " and followed %u", pattern->followed);
         fputc('\n', file);
     }
+    report_warnings(file, profile);
     write_tree(file, calls, rows);
     write_methods(file, calls, rows);
     write_edges(file, calls, rows);

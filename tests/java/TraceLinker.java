@@ -28,6 +28,9 @@ public final class TraceLinker {
         try (Stream<Path> files = Files.walk(root)) {
             files.map(file -> root.relativize(file).toString())
                     .filter(name -> name.endsWith(".class") && !name.contains("-"))
+                    // Of JDK 8's rt.jar, leave out the desktop and CORBA.
+                    .filter(name -> !name.matches("(sun|javax)/(awt|swing|java2d).*|java/awt.*")
+                            && !name.matches("com/sun/(?!org).*|org/omg.*"))
                     .forEach(name -> link(name.substring(0, name.length() - 6).replace('/', '.'),
                             loader));
         }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# ASM accepts every class of the JDK's core and of five compilers' output with all methods probed.
+# With probes in every method, the JDK's core and the output of five compilers pass ASM's checks,
+# and the latter the JVM's verifier too.
 . "$(dirname "$0")/../tracing.sh"
 need_jdk 11
 
@@ -18,3 +19,5 @@ while read -r source methods; do
 done <stdout
 assert_lacks stderr malformed
 assert_between "$(wc -l <stderr)" 0 60 "methods and classes left out"
+
+assert_verified 8000 "${jars[@]}"

@@ -52,7 +52,8 @@ static void warn(const char *text)
 static void warn_if_empty(const struct profile *profile)
 {
     const struct series *series = profile_main_series(profile);
-    if (series && !series->weight && !series->samples)
+    bool shows_only_calls = profile->needs.calls && profile->needs.no_stacks;
+    if (series && !series->weight && !series->samples && !shows_only_calls)
         warn(selection_narrows(profile->selection)
                  ? "no samples match the selection. A glob matches a whole name: write '*Map*'."
                  : "the input holds no samples.");

@@ -104,7 +104,12 @@ void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jcla
     struct loaded_class loaded;
     if (!has_wanted_sites || !loaded_describe(class, &loaded))
         return;
-    if ((with_platform || !loaded_in_platform(jni, &loaded)) && review_class(jni, &loaded))
+    sites_lock();
+    bool must_wait = holder_at(holder_find(loaded.name))->awaits_callees;
+    sites_unlock();
+    if (with_platform || !loaded_in_platform(jni, &loaded))
+        must_wait |= review_class(jni, &loaded);
+    if (must_wait)
         settler_wait();
     jvm_deallocate(loaded.signature);
 }

@@ -139,6 +139,8 @@ static bool plan_method(const struct class_file *file, const struct class_method
     if (!caller.below.levels && !caller.is_constructor)
         return false;
     visit_callees(file, method, want_callee, &caller);
+    site->awaits_callees = true;
+    holder_at(site->holder)->awaits_callees |= forwards(method);
     return true;
 }
 

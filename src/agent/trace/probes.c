@@ -140,8 +140,11 @@ static INLINE jint push(struct call_stack *stack, struct call_frame frame, uint3
         tally_count_lost();
         return 0;
     }
-    if (RELAXED(sites_unsettled) && (frame.levels || sites[frame.site].is_constructor))
+    struct site *site = &sites[frame.site];
+    if (RELAXED(site->awaits_callees) && (frame.levels || site->is_constructor)) {
         settler_wait();
+        site->awaits_callees = false;
+    }
     frame.start_ticks = ticks_now();
     stack->frames[stack->depth] = frame;
     return (jint)++stack->depth;

@@ -1,7 +1,6 @@
 #include "agent/trace/publish.h"
 
 #include "agent/trace/nodes.h"
-#include "agent/trace/rules.h"
 #include "agent/writer/deliver.h"
 #include "base/mutf8.h"
 
@@ -95,17 +94,15 @@ struct audience {
 
 /* These are called with sites_lock, and let go of it meanwhile, since the consumer takes it too. */
 static void tell(struct audience audience, unsigned rule, const char *method, const char *state,
-                 const char *detail, struct rule_counts counts)
+                 const char *detail)
 {
     struct buffer texts[2] = {0};
     mutf8_append(&texts[0], rules.list[rule].text, strlen(rules.list[rule].text));
     buffer_text(&texts[1], detail);
-    union value values[] = {[TRACED_PATTERN].text = buffer_string(&texts[0]),
-                            [TRACED_METHOD].text = method,
-                            [TRACED_STATE].text = state,
-                            [TRACED_DETAIL].text = buffer_string(&texts[1]),
-                            [TRACED_MATCHED_COUNT].number = counts.matched,
-                            [TRACED_FOLLOWED_COUNT].number = counts.followed};
+    union value values[TRACED_FIELDS] = {[TRACED_PATTERN].text = buffer_string(&texts[0]),
+                                         [TRACED_METHOD].text = method,
+                                         [TRACED_STATE].text = state,
+                                         [TRACED_DETAIL].text = buffer_string(&texts[1])};
     sites_unlock();
     audience.visit(audience.context,
                    &(struct event){&event_types[EVENT_TRACED], engine_now_ns(), .values = values});
@@ -118,17 +115,17 @@ static void tell_site(struct audience audience, const struct site *site)
 {
     FOR_EACH_RULE (rule, site->state ? site->planned.rules : 0) {
         bool is_callee = !strcmp(site->state, TRACED_MATCHED) && !(site->matched >> rule & 1);
-        tell(audience, rule, site->title, is_callee ? TRACED_FOLLOWED : site->state, site->detail,
-             (struct rule_counts){0});
+        tell(audience, rule, site->title, is_callee ? TRACED_FOLLOWED : site->state, site->detail);
     }
 }
 
+/* The counts differ by recording, so trace_select fills them in. */
 static void tell_rules(struct audience audience)
 {
     FOR_EACH_RULE (i, rules.active) {
         bool has_matched = rules.list[i].has_matched;
         tell(audience, i, "", has_matched ? TRACED_MATCHED : TRACED_NO_MATCH,
-             has_matched ? "" : rules.list[i].suggestion, rule_counts(i));
+             has_matched ? "" : rules.list[i].suggestion);
     }
 }
 

@@ -129,11 +129,17 @@ uint64_t rules_matching_annotation(uint64_t among, struct utf8 type)
     return found;
 }
 
-struct rule_counts rule_counts(unsigned rule)
+bool rule_reaches(unsigned rule, int64_t follow, const struct site *site)
+{
+    return site->matched >> rule & 1 || (site->planned.rules >> rule & 1 && follow &&
+                                         site->planned.levels + follow > rules.follow);
+}
+
+struct rule_counts rule_counts(unsigned rule, int64_t follow)
 {
     struct rule_counts counts = {0};
     for (const struct site *site = sites + 1; site <= sites + site_count(); site++) {
-        if (!site->state || !(site->planned.rules >> rule & 1))
+        if (!site->state || !rule_reaches(rule, follow, site))
             continue;
         ++*(site->matched >> rule & 1 ? &counts.matched : &counts.followed);
         counts.left_out += !site->has_probes;

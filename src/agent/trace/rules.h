@@ -22,4 +22,6 @@ struct rule_counts {
     uint32_t left_out; /* of those */
 };
 
-struct rule_counts rule_counts(unsigned rule);
+struct rule_counts rule_counts(unsigned rule, int64_t follow);
+/* Whether a recording with this `follow` can see calls of the site under the rule. */
+bool rule_reaches(unsigned rule, int64_t follow, const struct site *site);

@@ -87,14 +87,19 @@ static bool cut_span(struct cut *cut)
 
 static bool cut_traced(struct cut *cut)
 {
-    if (!cut->asked->follow) {
-        cut->values[TRACED_FOLLOWED_COUNT].number = 0;
-        if (strcmp(cut->values[TRACED_STATE].text, TRACED_FOLLOWED) == 0)
-            return false;
-    }
+    const char *title = cut->values[TRACED_METHOD].text;
     FOR_EACH_RULE (i, cut->rules) {
-        if (strcmp(rules.list[i].text, cut->values[TRACED_PATTERN].text) == 0)
-            return true;
+        if (strcmp(rules.list[i].text, cut->values[TRACED_PATTERN].text) != 0)
+            continue;
+        for (uint32_t id = site_with_title(title); id; id = sites[id].next_with_title)
+            if (rule_reaches(i, cut->asked->follow, &sites[id]))
+                return true;
+        if (*title)
+            return false;
+        struct rule_counts counts = rule_counts(i, cut->asked->follow);
+        cut->values[TRACED_MATCHED_COUNT].number = counts.matched;
+        cut->values[TRACED_FOLLOWED_COUNT].number = counts.followed;
+        return true;
     }
     return false;
 }

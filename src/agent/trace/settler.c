@@ -103,5 +103,6 @@ void settler_wake(void)
 
 void settler_wait(void)
 {
-    ask(!runs_rounds);
+    if (sites_unsettled)
+        ask(!runs_rounds);
 }

@@ -33,6 +33,7 @@ struct reach {
 struct site {
     _Atomic uint8_t role;
     _Atomic uint8_t slowest_group; /* 0 unless its slowest calls are kept */
+    _Atomic bool awaits_callees;   /* it has not run since they were wanted */
     bool is_constructor;           /* fixed */
     uint32_t holder;               /* fixed */
     _Atomic uint32_t super_holder;
@@ -56,6 +57,7 @@ struct holder {
     uint32_t first_site;
     uint32_t review_round;  /* in which to look for the methods that its wanted sites stand for */
     uint32_t rewrite_round; /* in which to retransform it */
+    bool awaits_callees;    /* of a forwarding method, which has no probe to wait in */
 };
 
 struct rule {

@@ -29,9 +29,9 @@ void summary_report_misses(void)
     }
 }
 
-static void put_matches(struct buffer *out, unsigned rule)
+static void put_matches(struct buffer *out, unsigned rule, int64_t follow)
 {
-    struct rule_counts counts = rule_counts(rule);
+    struct rule_counts counts = rule_counts(rule, follow);
     buffer_printf(out, "trace=%s matched %" PRIu32 " method%s", rules.list[rule].text,
                   counts.matched, counts.matched == 1 ? "" : "s");
     if (counts.followed)
@@ -48,7 +48,7 @@ void trace_summarise(const struct options *asked, struct buffer *out)
     FOR_EACH_RULE (i, named) {
         buffer_text(out, "  ");
         if (rules.list[i].has_matched)
-            put_matches(out, i);
+            put_matches(out, i, asked->follow);
         else
             put_miss(out, &rules.list[i], " of the classes loaded so far");
         buffer_byte(out, '\n');
