@@ -25,7 +25,7 @@ compare() {
             [[ $name != peer || -n $2 ]] || continue
             trace_flags "$name" "$2"
             rm -f "$(recording_of "$name")"
-            measure "${java[@]}" "${flags[@]}" TraceCost "${@:3}"
+            measure "${java[@]}" "${flags[@]}" ${2:+-Dpauses=true} TraceCost "${@:3}"
             read -r _ elapsed_ns cpu_ns < <(grep '^call ' output)
             record "$1: time of a call, ns" "$name" "$elapsed_ns"
             record "$1: CPU time of all threads, ns" "$name" "$cpu_ns"

@@ -1,5 +1,6 @@
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
 
 /** Prints the nanoseconds of elapsed and of process CPU time that a call of work() takes. */
 public final class TraceCost {
@@ -7,6 +8,8 @@ public final class TraceCost {
         return value * 31 + 7;
     }
 
+    static final boolean PAUSES = Boolean.getBoolean("pauses"); // for one thread only
+    static long pausedNanos;
     static volatile int sink;
 
     static void calls(int count) {
@@ -22,6 +25,15 @@ public final class TraceCost {
             descend(depth - 1, count);
         } else {
             calls(count);
+        }
+    }
+
+    /** Lets a recorder keep up, so that no call is cheap for being dropped. */
+    static void pause() {
+        if (PAUSES) {
+            long start = System.nanoTime();
+            LockSupport.parkNanos(300_000);
+            pausedNanos += System.nanoTime() - start;
         }
     }
 
@@ -41,6 +53,7 @@ public final class TraceCost {
             all[i] = factory.newThread(() -> {
                 for (int left = count; left > 0; left -= 1000) {
                     descend(10, 1000);
+                    pause();
                 }
             });
             all[i].start();
@@ -57,10 +70,11 @@ public final class TraceCost {
         int calls = Integer.parseInt(arguments[2]);
         int cores = Math.min(threads, Runtime.getRuntime().availableProcessors());
         run(factory, threads, calls / threads / 2);
+        pausedNanos = 0;
         long startCpu = cpuNanos();
         long start = System.nanoTime();
         run(factory, threads, calls / threads);
-        System.out.println("call " + (double) (System.nanoTime() - start) * cores / calls + " "
-                + (double) (cpuNanos() - startCpu) / calls);
+        System.out.println("call " + (double) (System.nanoTime() - start - pausedNanos) * cores
+                / calls + " " + (double) (cpuNanos() - startCpu) / calls);
     }
 }
