@@ -3,6 +3,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/trace/rounds.h"
 #include "agent/trace/sites.h"
+#include "agent/writer/counters.h"
 #include "base/time.h"
 
 #include <pthread.h>
@@ -21,12 +22,14 @@ static struct timespec deadline;
 void settler_run(JNIEnv *jni, uint64_t added_rules)
 {
     pthread_mutex_lock(&rounds_lock);
-    bool did = runs_rounds;
+    bool is_settler = runs_rounds;
+    int64_t start_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     runs_rounds = true;
     if (added_rules)
         rounds_find_matches(jni, added_rules);
     rounds_run(jni);
-    runs_rounds = did;
+    runs_rounds = is_settler;
+    counters_add_cost(clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns);
     pthread_mutex_unlock(&rounds_lock);
 }
 

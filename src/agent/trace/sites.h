@@ -82,7 +82,7 @@ extern _Atomic bool sites_unsettled;
 
 /* The set is read anew at each step. */
 #define FOR_EACH_RULE(index, set)                                                                  \
-    for (unsigned index = next_rule(set, 0); (index) < MAX_RULES;                                  \
+    for (unsigned(index) = next_rule(set, 0); (index) < MAX_RULES;                                 \
          (index) = next_rule(set, (index) + 1))
 
 static inline unsigned next_rule(uint64_t set, unsigned from)

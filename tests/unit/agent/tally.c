@@ -15,7 +15,7 @@ static _Atomic int running = THREADS;
 
 static void *count(void *seed)
 {
-    struct tally tally = {0};
+    struct tally tally = {.table = NULL};
     tally_open(&tally);
     for (uint32_t i = 0; i < CALLS; i++) {
         uint64_t duration_ns = random_below(seed, 100000);

@@ -22,11 +22,14 @@ static void add(const char *path, const char *threw, uint64_t count, uint64_t ea
     }
     char histogram[64];
     snprintf(histogram, sizeof histogram, "%d:%d", (int)each_ns, (int)count);
-    union value values[] = {
-        [CALLS_PATH].stack = {frames, depth},   [CALLS_METHOD].text = "",
-        [CALLS_THREW].text = threw,             [CALLS_COUNT].number = count,
-        [CALLS_TOTAL].number = count * each_ns, [CALLS_SELF].number = self_ns,
-        [CALLS_MAX].number = each_ns,           [CALLS_HISTOGRAM].text = histogram};
+    union value values[] = {[CALLS_PATH].stack = {frames, depth},
+                            [CALLS_METHOD].text = "",
+                            [CALLS_THREW].text = threw,
+                            [CALLS_COUNT].number = count,
+                            [CALLS_TOTAL].number = count * each_ns,
+                            [CALLS_SELF].number = self_ns,
+                            [CALLS_MAX].number = each_ns,
+                            [CALLS_HISTOGRAM].text = histogram};
     calls_add(&calls, &(struct event){&event_types[EVENT_CALLS], .values = values});
 }
 
