@@ -39,6 +39,12 @@ void mutf8_append(struct buffer *out, const void *text, size_t size)
 {
     static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
     for (struct cursor in = cursor_over(text, size); cursor_left(&in);) {
+        const uint8_t *ascii = in.at;
+        while (in.at < in.end && *in.at && *in.at < 0x80)
+            in.at++;
+        buffer_append(out, ascii, (size_t)(in.at - ascii));
+        if (!cursor_left(&in))
+            break;
         uint32_t character = next_character(&in);
         unsigned more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
         buffer_byte(out, (uint8_t)(lead[more] | character >> 6 * more));

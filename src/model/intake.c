@@ -13,6 +13,8 @@ enum {
     MOST_RUN_STEPS = 4096
 };
 
+#define LATEST_TIME_NS (INT64_MAX / 2) /* in the year 2116 */
+
 void intake_note_event(struct profile *profile, const char *name)
 {
     texts_add_once(&profile->intake->event_names, profile_text(profile, name));
@@ -203,8 +205,18 @@ static bool selects_by_time(const struct selection *selection)
     return selection->from.anchor || selection->to.anchor || selection->slow_calls;
 }
 
-static void take_event(void *context, const struct event *event)
+/* So that no difference of two times overflows, whatever an input claims. */
+static int64_t plausible_time(int64_t time_ns)
 {
+    if (time_ns < 0)
+        return 0;
+    return time_ns < LATEST_TIME_NS ? time_ns : LATEST_TIME_NS;
+}
+
+static void take_event(void *context, const struct event *given)
+{
+    const struct event *event = &(struct event){given->type, plausible_time(given->time_ns),
+                                                given->thread, given->labels, given->values};
     struct profile *profile = context;
     struct filter *filter = &profile->intake->filter;
     if (!filter->has_range)
@@ -230,11 +242,13 @@ static void take_block(void *context, int64_t from_ns, int64_t to_ns)
 {
     struct profile *profile = context;
     struct intake *intake = profile->intake;
+    from_ns = plausible_time(from_ns);
+    to_ns = plausible_time(to_ns);
     if (!intake->filter.has_range)
         filter_set_range(&intake->filter, from_ns, to_ns);
     from_ns = from_ns > intake->filter.from_ns ? from_ns : intake->filter.from_ns;
     to_ns = to_ns < intake->filter.to_ns ? to_ns : intake->filter.to_ns;
-    if (from_ns < 0 || from_ns > to_ns)
+    if (from_ns > to_ns)
         return;
     if (!intake->spans.count || from_ns < profile->start_ns)
         profile->start_ns = from_ns;
