@@ -1,6 +1,7 @@
 #include "sigsafe/walk_steps.h"
 
 #include "sigsafe/code_cache.h"
+#include "sigsafe/native_rules.h"
 #include "sigsafe/native_unwind.h"
 #include "sigsafe/x86_64/frame.h"
 
@@ -111,14 +112,19 @@ static bool step_stub(struct walk *walk, struct registers *frame, uintptr_t blob
     if (jvm_layout.blob.upcall_frame_data != ABSENT &&
         byte_at(blob, jvm_layout.blob.kind) == jvm_layout.blob.upcall_kind) {
         uintptr_t anchor = frame->sp + int_at(blob, jvm_layout.blob.upcall_frame_data);
-        /* Compiled code may have borrowed the frame pointer. */
-        frame->fp = frame->sp + (uintptr_t)(blob_frame_words(blob) - 2) * WORD_BYTES;
+
         return step_to_saved_anchor(walk, frame, anchor);
     }
     walk_push(walk, raw_frame(RAW_STUB, frame->pc - 1));
     if (blob_frame_words(blob) > 0)
         return step_sized(walk, frame, blob_frame_words(blob));
-    return frame_leave_by_pointer(&walk->stack, frame) || walk_fail(walk, RAW_BROKEN_FRAME);
+    if (!frame_leave_by_pointer(&walk->stack, frame))
+        return walk_fail(walk, RAW_BROKEN_FRAME);
+    /* Before JDK 25 an upcall's stub does not say where its anchor is. */
+    if (!in_code_cache(frame->pc) && native_is_code(frame->pc) &&
+        walk_native(walk, frame, false, UINTPTR_MAX) == NATIVE_END_ROOT)
+        frame->sp = 0;
+    return true;
 }
 
 static bool step(struct walk *walk, struct registers *frame)

@@ -57,7 +57,7 @@ static greg_t spoil(uint64_t *seed, greg_t value, greg_t sp)
     case 0:
         return (greg_t)random_next(seed);
     case 1:
-        return (greg_t)(jvm_layout.code_low + random_below(seed, jvm_layout.code_size));
+        return (greg_t)jvm_layout.code_low + (greg_t)random_below(seed, jvm_layout.code_size);
     case 2:
         return sp + 8 * (greg_t)random_below(seed, 400) - 800;
     case 3:

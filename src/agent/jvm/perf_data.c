@@ -12,7 +12,8 @@ enum {
     ENTRY_LENGTH = 0,
     ENTRY_NAME = 4,
     ENTRY_TYPE = 12,
-    ENTRY_DATA = 16
+    ENTRY_DATA = 16,
+    LONG_TYPE = 'J'
 };
 
 static const void *find(const char *name, char type)

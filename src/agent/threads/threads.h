@@ -47,7 +47,7 @@ void threads_stop_events(void);
 /* Applies what Java threads have announced. */
 void threads_take_news(void);
 /* Looks for threads that have come and gone. With POLL_LAST, forgets them all. */
-void threads_poll(int64_t now_ns, enum poll_kind kind);
+void threads_poll(int64_t time_ns, enum poll_kind kind);
 struct app_thread *threads_find(uint32_t tid);
 uint32_t threads_count(void);
 /* The thread as it was called at that time: its id in the catalog, or 0. */

@@ -10,7 +10,8 @@ enum {
     SYSCALL_BYTES = 2,
     MOV_EAX = 0xb8,
     MOV_EDI = 0xbf,
-    LOOK_BACK_BYTES = 56
+    LOOK_BACK_BYTES = 56,
+    MAX_CALL_NUMBER = 1024
 };
 
 static bool is_syscall_at(uintptr_t pc)
@@ -44,8 +45,9 @@ static long constant_before(const uint8_t *end, uint8_t opcode, const short *num
     for (const uint8_t *at = end - 5; at >= end - LOOK_BACK_BYTES; at--) {
         int32_t constant;
         memcpy(&constant, at + 1, sizeof constant);
-        if (at[0] == opcode && at[-1] != 0x41 && is_among(numbers, constant))
-            return constant;
+        /* 0 and 1 are loaded for many reasons, so they count only right before the call. */
+        if (at[0] == opcode && at[-1] != 0x41 && (uint32_t)constant < MAX_CALL_NUMBER)
+            return is_among(numbers, constant) && (constant > 1 || at == end - 5) ? constant : -1;
         if (is_syscall_at((uintptr_t)at + 3))
             break;
     }
@@ -70,7 +72,8 @@ static long number_before(const uint8_t *instruction, uintptr_t sp, const short 
         return can_look_back(caller) ? constant_before((const uint8_t *)caller, MOV_EDI, numbers)
                                      : -1;
     }
-    return constant_before(instruction, MOV_EAX, numbers);
+    bool is_from_register = instruction[-2] == 0x89 && (instruction[-1] & 0xc7) == 0xc0;
+    return is_from_register ? -1 : constant_before(instruction, MOV_EAX, numbers);
 }
 
 bool system_call_identify(const ucontext_t *context, const short *numbers, struct system_call *call)
