@@ -50,6 +50,7 @@ export function nameElement(name, kind) {
     const packageName = qualifiedHolder.slice(0, -holder.length - 1);
     if (holder) made.append(' ', element('span', 'holder', holder));
     if (packageName) made.append(' ', element('span', 'package', packageName));
+    if (kind === KIND_CLASS) made.prepend(element('span', 'tag', 'class'), ' ');
     made.title = name;
     return made;
 }
