@@ -11,6 +11,6 @@ work() {
 }
 
 for name in bare "${contenders[@]}"; do
-    start_jvm "$name" -Xms512m -Xmx512m -XX:+AlwaysPreTouch Database
+    start_jvm "$name" "${steady_heap[@]}" Database
 done
 switched_cost 10 200

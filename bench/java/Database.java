@@ -27,8 +27,8 @@ public final class Database {
         PreparedStatement update =
                 database.prepareStatement("update orders set cents = cents + 1 where id = ?");
         PreparedStatement query = database.prepareStatement(
-                "select name, sum(cents) from customers c join orders o on o.customer = c.id"
-                        + " where c.id between ?1 and ?1 + 4 group by name order by 2");
+                "select name, sum(cents) from orders o left join customers c on c.id = o.customer"
+                        + " where o.customer between ?1 and ?1 + 1 group by name order by 2");
         Random random = new Random(1);
         Turns.serve("", durationNs -> {
             long transactions = 0;

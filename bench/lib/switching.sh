@@ -7,6 +7,9 @@
 
 drop_contender empty
 drop_contender sampler-again
+# Collections are short and frequent, so that every turn has its share of them.
+# shellcheck disable=SC2034
+steady_heap=(-Xms512m -Xmx512m -Xmn16m -XX:+UseSerialGC -XX:+AlwaysPreTouch)
 
 # switch CONTENDER start|stop
 switch() {
@@ -41,6 +44,8 @@ switched_cost() {
         switch "$name" start
         switch "$name" stop
         work "$name" 6000
+        # Where the scheduler puts threads changes their CPU time by more than a profiler does.
+        taskset --all-tasks --cpu-list --pid 0 "${pids[$name]}" >/dev/null
     done
     for _ in $(rounds "$1"); do
         for name in bare "${contenders[@]}"; do
