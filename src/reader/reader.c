@@ -11,7 +11,8 @@ struct reader {
     struct type_table own_types;
     struct segment segment;
     struct buffer pending;
-    uint64_t checksum; /* of the block before in the segment */
+    uint64_t checksum;    /* of the block before in the segment */
+    uint64_t closing_end; /* the offset after the latest block that says it closes the recording */
     bool in_segment;
     bool searching;       /* for the start of a segment, after damage */
     size_t suspect_bytes; /* what is left of a bad block, inside which the search is going on */
@@ -159,6 +160,9 @@ static size_t step(struct reader *reader, struct cursor bytes, bool at_end)
         refuse(reader, FAULT_LIMIT);
         return 0;
     }
+    if (header.flags & BLOCK_CLOSES)
+        reader->closing_end =
+            reader->status.bytes - cursor_left(&bytes) + BLOCK_HEADER_BYTES + header.payload_bytes;
     if (!reader->in_segment && !(header.flags & BLOCK_FIRST))
         return skip_to_magic(reader, bytes);
     if (cursor_left(&bytes) - BLOCK_HEADER_BYTES >= header.payload_bytes)
@@ -204,5 +208,8 @@ bool reader_finish(struct reader *reader, struct error *error)
     bool readable = drain(reader, true, error);
     reader->status.cut_bytes += reader->pending.size;
     reader->pending.size = 0;
+    /* Damage may have made the last block unreadable, and yet nothing was cut. */
+    if (reader->closing_end && reader->closing_end == reader->status.bytes)
+        reader->status.closed = true;
     return readable;
 }

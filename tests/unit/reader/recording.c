@@ -77,6 +77,9 @@ TEST(damage_at_any_byte_costs_the_rest_of_its_segment)
         made.bytes.bytes[at] ^= 1 << at % 8;
         ck_assert_uint_eq(status.damaged_blocks, 1);
         ck_assert_uint_eq(status.skipped_bytes + status.cut_bytes, last->end - block->start);
+        size_t closing_header = made.blocks.items[BLOCKS - 1].start;
+        ck_assert(status.closed ==
+                  (at < closing_header || at >= closing_header + BLOCK_HEADER_BYTES));
     }
     random_recording_free(&made);
 }
