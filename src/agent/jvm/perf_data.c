@@ -12,11 +12,10 @@ enum {
     ENTRY_LENGTH = 0,
     ENTRY_NAME = 4,
     ENTRY_TYPE = 12,
-    ENTRY_DATA = 16,
-    LONG_TYPE = 'J'
+    ENTRY_DATA = 16
 };
 
-static const void *find(const char *name, char type)
+static const void *find(const char *name, uint8_t type)
 {
     uintptr_t field = vm_static("PerfMemory", "_prologue");
     uintptr_t prologue = field ? word_at(field, 0) : 0;
