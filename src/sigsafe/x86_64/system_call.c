@@ -11,7 +11,9 @@ enum {
     MOV_EAX = 0xb8,
     MOV_EDI = 0xbf,
     LOOK_BACK_BYTES = 56,
-    MAX_CALL_NUMBER = 1024
+    MAX_CALL_NUMBER = 1024,
+    SHARED_ROUTINE_WORDS = 16,
+    LIBC_BYTES = 4 << 20
 };
 
 static bool is_syscall_at(uintptr_t pc)
@@ -59,12 +61,32 @@ static bool can_look_back(uintptr_t end)
     return memory_is_readable(end - LOOK_BACK_BYTES - 8) && memory_is_readable(end - 8);
 }
 
+/* From 2.41, glibc makes every wait in one routine. Its caller was passed the number as the one
+ * argument on the stack, which lies just above a return address into libc. */
+static long number_on_stack(uintptr_t pc, const uintptr_t *stack, const short *numbers)
+{
+    for (int slot = 3;
+         slot < SHARED_ROUTINE_WORDS && memory_is_readable((uintptr_t)&stack[slot + 1]); slot++)
+        if (stack[slot] - pc + LIBC_BYTES < 2 * (uintptr_t)LIBC_BYTES &&
+            stack[slot + 1] < MAX_CALL_NUMBER)
+            return is_among(numbers, (int32_t)stack[slot + 1]) ? (long)stack[slot + 1] : -1;
+    return -1;
+}
+
 static long number_before(const uint8_t *instruction, uintptr_t sp, const short *numbers)
 {
     if (!can_look_back((uintptr_t)instruction))
         return -1;
     if (memcmp(instruction - 2, "\x31\xc0", 2) == 0) /* xor eax, eax */
         return is_among(numbers, SYS_read) ? SYS_read : -1;
+    if (memcmp(instruction - 5, "\x4c\x89\x5c\x24\x08\x0f\x05\xc3", 8) ==
+        0) /* mov [rsp + 8], r11 */
+        return number_on_stack((uintptr_t)instruction, (const uintptr_t *)sp, numbers);
+    if (memcmp(instruction - 5, "\x48\x8b\x44\x24", 4) == 0 &&
+        instruction[-1] < 0x80) { /* mov rax, [rsp + d] */
+        int32_t number = *(const int32_t *)(sp + instruction[-1]);
+        return is_among(numbers, number) ? number : -1;
+    }
     /* libc's syscall() ends with `mov r9, [rsp + 8]`, and has the number from its caller. */
     if (memcmp(instruction - 5, "\x4c\x8b\x4c\x24\x08", 5) == 0 &&
         memcmp(instruction - 23, "\x48\x89\xf8", 3) == 0) {
