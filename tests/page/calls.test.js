@@ -8,12 +8,17 @@ const CHECKOUT = 'com.acme.Shop.checkout';
 /** 500 calls of 4 ms, and after every fiftieth a slow one, which spends most of its time in Tax.reload. */
 function checkoutEvents() {
     const events = [];
-    const work = (from, count, leaf) =>
+    const work = (from, count, leaf, line = 1) =>
         events.push(
-            ...cpu({ count, from, step: MS, frames: stack(`Worker.run Shop.checkout ${leaf}`) }),
+            ...cpu({
+                count,
+                from,
+                step: MS,
+                frames: stack(`Worker.run:${line} Shop.checkout ${leaf}`),
+            }),
         );
     for (let i = 0, now = 0; i < 500; i++, now += 5 * MS) {
-        work(now, 4, 'Cart.total');
+        work(now, 4, 'Cart.total', 2);
         events.push(['call_span', now, 'main', {}, 4 * MS, CHECKOUT]);
         if (i % 50) continue;
         const [start, slowMs] = [now + 5 * MS, 40 + i / 50];
@@ -95,13 +100,15 @@ test('the call tree shows counts, times and exceptions, and sorts, folds and sea
 test('slow calls are set against normal ones', async () => {
     const page = await open(`${traced}#tab=slow`);
     assert.equal((await rows(page, '#slow-calls'))[0], '49.0 ms 2.651 s threw IOException main');
-    assert.match(await hover(page, 0, 0.5), /^CPU during 10 slow calls · 445 ms/);
+    assert.match(await hover(page, 0, 0.5), /^CPU during 10 slow calls \(445 ms in all\) · 445 ms/);
     assert.equal(
         await hover(page, 3, 0.5),
         'com.acme.Tax.reload Normal 0% Slow 91.0% Change +91.0% Beyond sampling noise',
     );
     const [red, green] = await colourAt(page, 3, 0.5);
     assert.ok(red > green + 50);
+    // Slow and normal calls come from different lines, and are one box all the same.
+    assert.match(await hover(page, 2, 0.5), /Normal 100% Slow 100% Change 0% Within/);
     assert.ok(isGrey(await colourAt(page, 2, 0.5)));
     assert.equal((await rows(page))[0], '+91.0% 0% 91.0% reload Tax com.acme');
 });
@@ -109,7 +116,7 @@ test('slow calls are set against normal ones', async () => {
 test('a single slow call shows its own samples', async () => {
     const page = await open(`${traced}#tab=slow`);
     await page.click('#slow-calls >> text=45.0 ms');
-    assert.match(await hover(page, 0, 0.5), /^CPU during one call · 45.0 ms/);
+    assert.match(await hover(page, 0, 0.5), /^CPU during one call of 45.0 ms · 45.0 ms/);
     assert.match(await hover(await open(page.url()), 3, 0.5), /^com.acme.Tax.reload Total 41.0 ms/);
 });
 

@@ -55,7 +55,7 @@ export class Box {
     }
 
     findChildren() {
-        const { tree, self, total } = this.weights;
+        const { tree, self, total, against = this.weights } = this.weights;
         /** @type {Map<number, Box>} */
         const found = new Map();
         const add = (/** @type {number} */ node, /** @type {number} */ source) => {
@@ -70,15 +70,16 @@ export class Box {
         if (!this.reversed) {
             for (const node of this.nodes)
                 for (let below = node + 1; below < tree.end[node]; below = tree.end[below])
-                    if (total[below] > 0) add(below, below);
+                    if (total[below] > 0 || against.total[below] > 0) add(below, below);
         } else if (this.parent) {
             this.nodes.forEach(
                 (node, i) => tree.parent[node] && add(tree.parent[node], this.sources[i]),
             );
         } else {
-            for (let node = 1; node < self.length; node++) if (self[node] > 0) add(node, node);
+            for (let node = 1; node < self.length; node++)
+                if (self[node] > 0 || against.self[node] > 0) add(node, node);
         }
-        return [...found.values()];
+        return [...found.values()].filter((child) => child.weight > 0);
     }
 
     /**

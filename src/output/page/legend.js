@@ -31,7 +31,7 @@ export function showLegend(profile, { weights, comparison }, dark) {
               present[kind] ? [[name, kindColour(kind, 0, dark)]] : [],
           );
     byId('legend').replaceChildren(...entries.map(legendEntry), comparison?.note ?? '');
-    const marks = [];
+    const marks = document.body.dataset.tab === 'slow' ? [['Slow call', 'var(--more)']] : [];
     if (profile.pauses.length > 0) marks.push(['GC pause', 'var(--pause)']);
     if (profile.heap.length > 1) marks.push(['Heap in use', 'var(--heap)']);
     byId('timeline-legend').replaceChildren(...marks.map(legendEntry));

@@ -1,6 +1,6 @@
 /** @file The samples taken during slow calls, set against those of the method's other calls. */
 
-import { formatCounted } from './format.js';
+import { formatCounted, formatDuration } from './format.js';
 import { changeStrength } from './kinds.js';
 import { keepWhere, shareInRange } from './selection.js';
 import { subjectOfSamples } from './subject.js';
@@ -142,7 +142,8 @@ function compareShares(normal, slow, [normalCount, slowCount]) {
  */
 export function compareSlowCalls(profile, choice, method, calls) {
     const { during, others } = splitSamples(profile, choice, method, calls);
-    const name = `${choice.event.label} during ${formatCounted(calls.length, 'slow call')}`;
+    const inAll = formatDuration(calls.reduce((sum, { duration }) => sum + duration, 0));
+    const name = `${choice.event.label} during ${formatCounted(calls.length, 'slow call')} (${inAll} in all)`;
     const subject = subjectOfSamples(choice, during, name);
     const counts = [others, during].map((weights) => effectiveCount(weights, choice.event.period));
     if (counts.includes(0)) return subject;
@@ -152,7 +153,11 @@ export function compareSlowCalls(profile, choice, method, calls) {
         choice.nodes,
         others.map((weight) => weight * scale),
     );
-    return { ...subject, comparison: compareShares(normal, subject.weights, counts) };
+    return {
+        ...subject,
+        weights: { ...subject.weights, against: normal },
+        comparison: compareShares(normal, subject.weights, counts),
+    };
 }
 
 /**
@@ -162,5 +167,9 @@ export function compareSlowCalls(profile, choice, method, calls) {
  */
 export function samplesOfCall(profile, choice, call) {
     const { during } = splitSamples(profile, choice, call.method, [call]);
-    return subjectOfSamples(choice, during, `${choice.event.label} during one call`);
+    return subjectOfSamples(
+        choice,
+        during,
+        `${choice.event.label} during one call of ${formatDuration(call.duration)}`,
+    );
 }

@@ -30,6 +30,7 @@ import { KIND_CLASS } from './kinds.js';
  * @property {Tree} tree
  * @property {Float64Array} self by node
  * @property {Float64Array} total by node, with its subtree
+ * @property {Weights} [against] a second measure, whose stacks a flame graph's boxes must also hold
  */
 
 /** See html_tree.c. */
