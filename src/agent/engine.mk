@@ -39,6 +39,8 @@ libengine_a_SOURCES = \
 	src/agent/threads/news.c src/agent/threads/news.h \
 	src/agent/threads/table.c src/agent/threads/table.h \
 	src/agent/threads/threads.c src/agent/threads/threads.h \
+	src/agent/virtual/learn.c src/agent/virtual/learn.h \
+	src/agent/virtual/virtual.c src/agent/virtual/virtual.h \
 	src/agent/vitals/pauses.c src/agent/vitals/pauses.h \
 	src/agent/vitals/vitals.c src/agent/vitals/vitals.h \
 	src/agent/writer/counters.c src/agent/writer/counters.h \

@@ -21,9 +21,10 @@ enum frame_kind {
     FRAME_KIND_COUNT
 };
 
-/* A stack whose root is one of the first two markers is partial: it misses its true root. */
+/* A stack whose root is one of the first three markers is partial: it misses its true root. */
 #define MARKER_TRUNCATED "[truncated]"
 #define MARKER_UNWALKABLE_PREFIX "[unwalkable: "
+#define MARKER_FROZEN "[frozen frames]"
 #define MARKER_UNSAMPLED "[unsampled]" /* alone in its stack: time that no sample covers */
 
 struct method {

@@ -1,6 +1,7 @@
 #include "sigsafe/capture.h"
 
 #include "sigsafe/futex.h"
+#include "sigsafe/virtual_thread.h"
 
 #include <sched.h>
 #include <string.h>
@@ -91,8 +92,14 @@ static size_t words_for(size_t size)
 bool capture_emit(struct capture *capture, const struct event_type *type, struct origin origin,
                   const union value *values)
 {
+    if (virtual_layout.known && !origin.virtual_id && origin.tid == own_tid) {
+        char *name = (char *)(capture->words + CAPTURE_WORDS) - VIRTUAL_NAME_BYTES;
+        origin.virtual_id = virtual_identify(own_java_thread(), name);
+        origin.virtual_name = name;
+    }
     const void *bytes;
-    size_t size = sizeof(struct record);
+    size_t name_size = origin.virtual_id ? strlen(origin.virtual_name) + 1 : 0;
+    size_t size = sizeof(struct record) + 8 * words_for(name_size);
     for (uint32_t i = 0; i < type->field_count; i++)
         size += 8 + 8 * words_for(tail_of(type->fields[i].kind, &values[i], &bytes));
 
@@ -112,6 +119,8 @@ bool capture_emit(struct capture *capture, const struct event_type *type, struct
             memcpy(word, bytes, tail);
         word += words_for(tail);
     }
+    if (name_size)
+        record->origin.virtual_name = memcpy(word, origin.virtual_name, name_size);
     ring_commit(record, (uint32_t)size);
     if (ring_used(ring) >= BACKLOG_BYTES)
         capture_call_writer();

@@ -9,7 +9,8 @@
 #include <stdbool.h>
 
 enum {
-    /* Room for a deepest stack twice over: AsyncGetCallTrace's frames take two words. */
+    /* Room for a deepest stack twice over: AsyncGetCallTrace's frames take two words. The end is
+     * capture_emit's own. */
     CAPTURE_WORDS = 2 * STACK_MAX_DEPTH + 1024
 };
 
@@ -32,10 +33,13 @@ struct capture {
 struct origin {
     int64_t time_ns; /* on the monotonic clock */
     uint32_t tid;    /* 0 for no thread */
+    /* Unless they are set, capture_emit fills these in for the calling thread's own events. */
+    uint64_t virtual_id;      /* of the virtual thread, or 0 */
+    const char *virtual_name; /* modified UTF-8 */
 };
 
 /* In a ring, a record is followed by a word per field; a text's or a stack's word is its length,
- * and its bytes come next, padded to 8. */
+ * and its bytes come next, padded to 8. A virtual thread's name comes last. */
 struct record {
     const struct event_type *type;
     struct origin origin;

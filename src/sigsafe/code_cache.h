@@ -39,6 +39,13 @@ static inline uintptr_t blob_place(uintptr_t blob, struct blob_place place)
            (place.offset == ABSENT ? 0 : int_at(blob, place.offset));
 }
 
+/* Deoptimisation replaces a return address with this one, and saves the old one in the frame. */
+static inline bool blob_deoptimises_at(uintptr_t blob, uintptr_t pc)
+{
+    return pc == blob_place(blob, jvm_layout.nmethod.deopt_handlers[0]) ||
+           pc == blob_place(blob, jvm_layout.nmethod.deopt_handlers[1]);
+}
+
 /* Return addresses into compiled methods that have been seen before. An entry gives the frame's
  * size and its raw frame at once, and spares a walk the cache misses of the method's header.
  * Code that was on a stack is not freed and replaced within a few milliseconds and without a

@@ -4,6 +4,7 @@
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/native_rules.h"
 #include "sigsafe/walk_steps.h"
+#include "sigsafe/walk_virtual.h"
 #include "sigsafe/x86_64/frame.h"
 
 enum {
@@ -85,5 +86,6 @@ struct raw_stack walk_interrupted_agct(ucontext_t *context, uint64_t *words, uin
         drop_generated_frames(&walk);
     for (jint i = 0; i < trace.count; i++)
         walk_push(&walk, walk_method_id_frame(trace.frames[i].method_id, trace.frames[i].bci));
+    walk_trim_virtual(&walk, walk.count - (uint32_t)trace.count);
     return walk_end(&walk, true);
 }

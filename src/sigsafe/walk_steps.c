@@ -3,6 +3,7 @@
 #include "sigsafe/code_cache.h"
 #include "sigsafe/native_rules.h"
 #include "sigsafe/native_unwind.h"
+#include "sigsafe/walk_virtual.h"
 #include "sigsafe/x86_64/frame.h"
 
 uint64_t walk_compiled_frame(enum raw_tag tag, uintptr_t blob, uintptr_t pc)
@@ -91,12 +92,22 @@ static bool step_sized(struct walk *walk, struct registers *frame, int32_t frame
     return frame_leave_sized(&walk->stack, frame, frame_words) || walk_fail(walk, RAW_BROKEN_FRAME);
 }
 
+static bool reach_root(struct registers *frame)
+{
+    frame->sp = 0;
+    return true;
+}
+
 static bool step_compiled(struct walk *walk, struct registers *frame, uintptr_t blob)
 {
-    uintptr_t pc = frame->pc;
-    if (pc == blob_place(blob, jvm_layout.nmethod.deopt_handlers[0]) ||
-        pc == blob_place(blob, jvm_layout.nmethod.deopt_handlers[1])) {
-        /* Deoptimisation has replaced the return address, and saved it in the frame. */
+    uintptr_t pc = frame->pc, method = word_at(blob, jvm_layout.nmethod.method);
+    /* These two are never remembered as call sites, so they always come this way. */
+    if (method == virtual_layout.enter_special) {
+        if (walk_virtual_root(walk, frame->sp))
+            return reach_root(frame);
+    } else if (method == virtual_layout.do_yield) {
+        walk->yielder = walk->count + 1;
+    } else if (blob_deoptimises_at(blob, pc)) {
         uintptr_t slot = frame->sp + int_at(blob, jvm_layout.nmethod.original_pc);
         if (!stack_read(&walk->stack, slot, &pc) || code_find_blob(pc) != blob)
             return walk_fail(walk, RAW_BROKEN_FRAME);
@@ -135,6 +146,8 @@ static bool step(struct walk *walk, struct registers *frame)
         return walk_fail(walk, RAW_UNKNOWN_CODE);
     if (frame->pc == jvm_layout.call_stub_return)
         return step_entry(walk, frame);
+    if (frame->pc == virtual_layout.barrier)
+        return walk_frozen(walk, frame->sp) && reach_root(frame);
     uintptr_t blob = code_find_blob(frame->pc);
     if (!blob)
         return walk_fail(walk, RAW_UNKNOWN_CODE);

@@ -19,17 +19,20 @@ enum {
 /* The field that the JVM adds to every Class, which JNI will not look up. */
 static _Atomic(jfieldID) klass_field;
 
+int klass_field_offset(JNIEnv *env, jclass type, const char *name, const char *descriptor)
+{
+    uintptr_t id = type ? (uintptr_t)(*env)->GetFieldID(env, type, name, descriptor) : 0;
+    (*env)->ExceptionClear(env);
+    bool is_offset = id % (1 << FIELD_ID_SHIFT) == FIELD_ID_TAG && id >> FIELD_ID_SHIFT <= UINT16_MAX;
+    return is_offset ? (int)(id >> FIELD_ID_SHIFT) : ABSENT;
+}
+
 static bool field_ids_are_offsets(JNIEnv *env)
 {
     jclass type = (*env)->FindClass(env, "java/lang/Integer");
-    uintptr_t id = type ? (uintptr_t)(*env)->GetFieldID(env, type, "value", "I") : 0;
-    (*env)->ExceptionClear(env);
+    int offset = klass_field_offset(env, type, "value", "I");
     (*env)->DeleteLocalRef(env, type);
-    /* It follows a header of 8, 12 or 16 bytes. */
-    for (uintptr_t offset = 8; offset <= 16; offset += 4)
-        if (id == (offset << FIELD_ID_SHIFT | FIELD_ID_TAG))
-            return true;
-    return false;
+    return offset == 8 || offset == 12 || offset == 16; /* the sizes that a header can have */
 }
 
 void klass_learn(JNIEnv *env)

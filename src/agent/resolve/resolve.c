@@ -38,7 +38,7 @@ static const char *const marker_names[RAW_MARKER_COUNT] = {
     [RAW_IN_GC] = MARKER_UNWALKABLE_PREFIX "during GC]",
     [RAW_DEOPTIMISING] = MARKER_UNWALKABLE_PREFIX "deoptimising]",
     [RAW_THREAD_CHANGING] = MARKER_UNWALKABLE_PREFIX "thread starting or ending]",
-    [RAW_FROZEN_FRAMES] = "[frozen frames]",
+    [RAW_FROZEN_FRAMES] = MARKER_FROZEN,
 };
 
 static uint32_t marker(struct catalog *catalog, const char *name)

@@ -4,8 +4,9 @@
 #include "agent/memory/alloc.h"
 #include "agent/memory/live.h"
 #include "agent/trace/trace.h"
+#include "agent/virtual/virtual.h"
 #include "agent/vitals/vitals.h"
 
 const struct source *const sources[] = {
-    &cpu_source, &alloc_source, &live_source, &vitals_source, &trace_source, NULL,
+    &virtual_source, &cpu_source, &alloc_source, &live_source, &vitals_source, &trace_source, NULL,
 };

@@ -79,15 +79,9 @@ static void JNICALL on_finish(jvmtiEnv *unused)
         capture_call_writer();
 }
 
-static bool flag_is_set(const char *name)
-{
-    const bool *flag = vm_flag(name, NULL);
-    return flag && *flag;
-}
-
 static void find_counters(void)
 {
-    is_concurrent = flag_is_set("UseZGC") || flag_is_set("UseShenandoahGC");
+    is_concurrent = vm_flag_is_set("UseZGC") || vm_flag_is_set("UseShenandoahGC");
     for (int i = 0; i < GENERATIONS * SPACES; i++) {
         char name[64];
         snprintf(name, sizeof name, "sun.gc.generation.%d.space.%d.used", i / SPACES, i % SPACES);

@@ -5,6 +5,7 @@
 #include "agent/resolve/resolve.h"
 #include "agent/resolve/unloading.h"
 #include "agent/threads/threads.h"
+#include "agent/virtual/virtual.h"
 #include "base/mutf8.h"
 #include "base/time.h"
 
@@ -61,6 +62,12 @@ static struct stack copy_stack(struct stack stack, struct buffer *copy)
                           (uint32_t)(copy->size / sizeof *stack.frames)};
 }
 
+static uint32_t identify(const struct origin *origin)
+{
+    return origin->virtual_id ? virtual_thread_in_catalog(origin->virtual_id, origin->virtual_name)
+                              : threads_identify(origin->tid, origin->time_ns);
+}
+
 static bool is_taken(const struct event *event, uint32_t gc_count)
 {
     for (const struct source *const *source = sources; *source; source++)
@@ -84,7 +91,7 @@ void deliver_raw(const struct record *record, union value *values)
     }
     struct event event = {.type = type,
                           .time_ns = deliver_time_ns(record->origin.time_ns),
-                          .thread = threads_identify(record->origin.tid, record->origin.time_ns),
+                          .thread = identify(&record->origin),
                           .values = values};
     if (type == &event_types[EVENT_CPU] || !is_taken(&event, record->gc_count))
         deliver(&event);

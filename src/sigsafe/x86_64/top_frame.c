@@ -3,6 +3,7 @@
 #include "sigsafe/walk_steps.h"
 
 #include "sigsafe/code_cache.h"
+#include "sigsafe/walk_virtual.h"
 #include "sigsafe/x86_64/frame.h"
 #include "sigsafe/x86_64/prologue.h"
 
@@ -29,7 +30,7 @@ static bool guess_return(struct walk *walk, struct registers caller)
         uintptr_t last_sp = last_sp_of(walk, &caller);
         if (last_sp > caller.sp + (uintptr_t)MAX_ARGUMENT_WORDS * WORD_BYTES)
             return false;
-    } else if (!follows_call(caller.pc)) {
+    } else if (!follows_call(caller.pc) && caller.pc != virtual_layout.barrier) {
         uintptr_t blob = in_code_cache(caller.pc) ? code_find_blob(caller.pc) : 0;
         if (!blob || !blob_is_method(blob) ||
             caller.pc != blob_place(blob, jvm_layout.nmethod.deopt_handlers[0]))
@@ -153,6 +154,8 @@ bool walk_interrupted_code(struct walk *walk, const ucontext_t *context)
         return leave_method(walk, frame, blob);
     }
     walk_push(walk, raw_frame(RAW_STUB, frame.pc));
+    if (in_thaw_stubs(frame.pc) && walk_frozen(walk, 0))
+        return true;
     return guess_frame_size(walk, frame, 1) || leave_shuffle(walk, frame, saved) ||
            leave_stub(walk, frame, blob);
 }
@@ -169,5 +172,7 @@ bool walk_unanchored_code(struct walk *walk, struct registers frame)
         return leave_method(walk, frame, blob);
     }
     walk_push(walk, raw_frame(RAW_STUB, frame.pc - 1));
+    if (in_thaw_stubs(frame.pc) && walk_frozen(walk, 0))
+        return true;
     return leave_stub(walk, frame, blob) || (in_interpreter(frame.pc) && walk_guess(walk, frame));
 }
