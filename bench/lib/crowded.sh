@@ -10,9 +10,10 @@ ask() {
     read -r pause_ns metaspace_bytes code_bytes <&"${crowded[0]}"
 }
 
-# start_crowded CONTENDER CLASSES: sets $jvm.
+# start_crowded CONTENDER CLASSES: sets $jvm. The heap is resident from the start, so that garbage
+# does not pass for growth.
 start_crowded() {
-    coproc crowded { exec "${java[@]}" Crowded "$2" 2>jvm.err; }
+    coproc crowded { exec "${java[@]}" -Xms256m -Xmx256m -XX:+AlwaysPreTouch Crowded "$2" 2>jvm.err; }
     jvm=$!
     pids[$1]=$jvm
     ask

@@ -107,9 +107,15 @@ static int wake_listener(const struct target *target, int tmp, struct error *err
 
 static int reach_listener(const struct target *target, int tmp, struct error *error)
 {
+    errno = 0;
     int fd = connect_jvm(target, tmp);
     if (fd >= 0)
         return fd;
+    if (errno == EAGAIN) {
+        error_set(error,
+                  "other tools are queueing at its attach socket.\nTry again when they are done.");
+        return -1;
+    }
     /* The checks have seen a socket, but it may be a dead JVM's. */
     if (target->reduces_signals || !(target->caught_signals >> (SIGQUIT - 1) & 1)) {
         error_set(error,

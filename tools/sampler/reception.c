@@ -124,7 +124,9 @@ static int catch_signals(sigset_t *before)
     sigemptyset(&ending);
     sigaddset(&ending, SIGINT);
     sigaddset(&ending, SIGTERM);
-    sigaddset(&ending, SIGHUP);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN) /* nohup */
+        sigaddset(&ending, SIGHUP);
     sigprocmask(SIG_BLOCK, &ending, before);
     return signalfd(-1, &ending, SFD_CLOEXEC | SFD_NONBLOCK);
 }
