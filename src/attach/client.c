@@ -22,6 +22,7 @@ enum {
 struct search {
     char prefix[32];
     struct buffer names; /* each with its NUL */
+    const char *name;    /* the one being tried */
     int fd;
 };
 
@@ -54,14 +55,10 @@ bool client_finds_agent(const struct target *target)
 static bool connect_as_user(const struct target *target, void *context, struct error *error)
 {
     struct search *search = context;
+    struct sockaddr_un address;
+    socklen_t size = socket_abstract_address(&address, search->name);
     (void)error;
-    for (size_t at = 0; search->fd < 0 && at < search->names.size;) {
-        const char *name = (const char *)search->names.bytes + at;
-        struct sockaddr_un address;
-        socklen_t size = socket_abstract_address(&address, name);
-        search->fd = socket_connect(&address, size, target->pid);
-        at += strlen(name) + 1;
-    }
+    search->fd = socket_connect(search->fd, &address, size, target->pid);
     return true;
 }
 
@@ -69,21 +66,24 @@ static bool connect_as_user(const struct target *target, void *context, struct e
 static bool connect_agent(const struct target *target, int *fd, struct error *error)
 {
     struct search search = search_sockets(target);
-    bool ok = !search.names.size || guise_call(target, true, connect_as_user, &search, error);
+    bool ok = true;
+    for (size_t at = 0; ok && search.fd < 0 && at < search.names.size;
+         at += strlen(search.name) + 1) {
+        search.name = (const char *)search.names.bytes + at;
+        search.fd = guise_socket(target, error);
+        ok = search.fd >= 0 && guise_call(target, connect_as_user, &search, error);
+    }
+    if (!ok && search.fd >= 0)
+        close(search.fd);
     buffer_free(&search.names);
-    *fd = search.fd;
+    *fd = ok ? search.fd : -1;
     return ok;
-}
-
-static bool do_nothing(const struct target *target, void *context, struct error *error)
-{
-    (void)target, (void)context, (void)error;
-    return true;
 }
 
 bool client_can_reach(const struct target *target, struct error *error)
 {
-    return guise_call(target, true, do_nothing, NULL, error);
+    int fd = guise_socket(target, error);
+    return fd >= 0 && close(fd) == 0;
 }
 
 /* A JVM that is starting may yet load the agent itself, or become ready to. */

@@ -19,5 +19,5 @@ int client_request(const struct target *target, enum message_code code, const ch
 
 /* Whether the process has a control socket. Contacts nothing. */
 bool client_finds_agent(const struct target *target);
-/* Whether we may take on its user and enter its network namespace. Contacts nothing. */
+/* Whether we may enter its network namespace. Contacts nothing. */
 bool client_can_reach(const struct target *target, struct error *error);

@@ -1,6 +1,7 @@
 #include "attach/guise.h"
 
 #include "attach/proc.h"
+#include "protocol/message.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,30 +9,15 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 struct call {
     const struct target *target;
-    bool joins_network;
     guised_action *action;
     void *context;
     struct error *error;
 };
-
-static bool join_network(const struct target *target, struct error *error)
-{
-    if (proc_is_same(target->pid, "ns/net", "/proc/self/ns/net") || target->hidden)
-        return true;
-    int fd = open(proc_path(target->pid, "ns/net").text, O_RDONLY | O_CLOEXEC);
-    bool joined = (fd >= 0 && setns(fd, CLONE_NEWNET) == 0) ||
-                  error_set(error,
-                            "cannot enter its network namespace: %s.\nRun this command as root on "
-                            "the host, or inside the container.",
-                            strerror(errno));
-    if (fd >= 0)
-        close(fd);
-    return joined;
-}
 
 /* The system calls change one thread, where libc's functions would change them all. */
 static bool change_user(const struct target *target, struct error *error)
@@ -48,16 +34,15 @@ static bool change_user(const struct target *target, struct error *error)
 static void *run_call(void *argument)
 {
     const struct call *call = argument;
-    bool done = (!call->joins_network || join_network(call->target, call->error)) &&
-                change_user(call->target, call->error) &&
+    bool done = change_user(call->target, call->error) &&
                 call->action(call->target, call->context, call->error);
     return done ? argument : NULL;
 }
 
-bool guise_call(const struct target *target, bool joins_network, guised_action *action,
-                void *context, struct error *error)
+bool guise_call(const struct target *target, guised_action *action, void *context,
+                struct error *error)
 {
-    struct call call = {target, joins_network, action, context, error};
+    struct call call = {target, action, context, error};
     pthread_t thread;
     void *done = NULL;
     int problem = pthread_create(&thread, NULL, run_call, &call);
@@ -65,4 +50,48 @@ bool guise_call(const struct target *target, bool joins_network, guised_action *
         return error_set(error, "cannot start a thread: %s", strerror(problem));
     pthread_join(thread, &done);
     return done;
+}
+
+static bool join(const struct proc_path *space, int kind)
+{
+    int fd = open(space->text, O_RDONLY | O_CLOEXEC);
+    bool joined = fd >= 0 && setns(fd, kind) == 0;
+    if (fd >= 0)
+        close(fd);
+    return joined;
+}
+
+/* Whoever owns a rootless container has the right to its network from within its user namespace,
+ * which only a process without threads can enter. Returns an errno. */
+static int replace_inside(const struct proc_path *network, const struct proc_path *users, int fd)
+{
+    if (!join(network, CLONE_NEWNET) &&
+        !(join(users, CLONE_NEWUSER) && join(network, CLONE_NEWNET)))
+        return EPERM;
+    int inside = socket_open();
+    return inside >= 0 && dup3(inside, fd, O_CLOEXEC) >= 0 && close(inside) == 0 ? 0 : errno;
+}
+
+int guise_socket(const struct target *target, struct error *error)
+{
+    int fd = socket_open();
+    int problem = fd < 0 ? errno : 0;
+    if (!problem && !target->hidden && !proc_is_same(target->pid, "ns/net", "/proc/self/ns/net")) {
+        struct proc_path network = proc_path(target->pid, "ns/net");
+        struct proc_path users = proc_path(target->pid, "ns/user");
+        int status = 0;
+        pid_t child = (pid_t)syscall(SYS_clone, CLONE_FILES, NULL, NULL, NULL, NULL);
+        if (child == 0)
+            _exit(replace_inside(&network, &users, fd));
+        bool ended = child > 0 && TEMP_FAILURE_RETRY(waitpid(child, &status, __WCLONE)) == child;
+        problem = ended ? WEXITSTATUS(status) : errno;
+    }
+    if (!problem)
+        return fd;
+    close(fd);
+    error_set(error,
+              "cannot open a socket in its network namespace: %s.\nRun this command as root on the "
+              "host, or inside the container.",
+              strerror(problem));
+    return -1;
 }

@@ -6,7 +6,8 @@
 
 typedef bool guised_action(const struct target *target, void *context, struct error *error);
 
-/* Runs `action` on a thread that has the target's user and group, and if asked its network
- * namespace, where abstract sockets live. The caller's own identity never changes. */
-bool guise_call(const struct target *target, bool joins_network, guised_action *action,
-                void *context, struct error *error);
+/* Runs `action` on a thread that has the target's user and group. The caller's own never change. */
+bool guise_call(const struct target *target, guised_action *action, void *context,
+                struct error *error);
+/* An unconnected Unix socket in the target's network namespace, where its abstract ones live. */
+int guise_socket(const struct target *target, struct error *error);

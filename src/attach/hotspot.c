@@ -59,7 +59,7 @@ static int connect_jvm(const struct target *target, int tmp)
         return -1;
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "/proc/thread-self/fd/%d", file);
-    int fd = socket_connect(&address, sizeof address, target->pid);
+    int fd = socket_connect(socket_open(), &address, sizeof address, target->pid);
     close(file);
     return fd;
 }
@@ -215,7 +215,7 @@ bool hotspot_load_agent(const struct target *target, struct error *error)
     load->delivery.parent_fd = -1;
     bool loaded = libraries_open(&load->libraries, error) &&
                   delivery_plan(&load->delivery, &load->libraries, target, error) &&
-                  guise_call(target, false, load_as_user, load, error);
+                  guise_call(target, load_as_user, load, error);
     delivery_end(&load->delivery);
     libraries_close(&load->libraries);
     close(load->tmp);

@@ -109,7 +109,7 @@ static bool can_use_ours(const struct libraries *libraries, const struct target 
         snprintf(name, sizeof name, "root%s", libraries->paths[i]);
         same = proc_is_same(target->pid, name, libraries->paths[i]);
     }
-    return same && guise_call(target, false, can_read, (void *)libraries, &unused);
+    return same && guise_call(target, can_read, (void *)libraries, &unused);
 }
 
 static bool can_write(const struct target *target, void *context, struct error *error)
@@ -133,7 +133,7 @@ bool delivery_plan(struct delivery *delivery, const struct libraries *libraries,
         delivery->parent_fd = proc_open_inside(target->pid, parents[i], O_PATH | O_DIRECTORY);
         if (delivery->parent_fd >= 0 && fstatvfs(delivery->parent_fd, &mount) == 0 &&
             !(mount.f_flag & (ST_NOEXEC | ST_RDONLY)) &&
-            guise_call(target, false, can_write, &delivery->parent_fd, error))
+            guise_call(target, can_write, &delivery->parent_fd, error))
             return true;
     }
     return error_set(error,

@@ -100,9 +100,13 @@ struct ucred socket_peer(int fd)
     return peer;
 }
 
-int socket_connect(const struct sockaddr_un *address, socklen_t size, pid_t pid)
+int socket_open(void)
 {
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+}
+
+int socket_connect(int fd, const struct sockaddr_un *address, socklen_t size, pid_t pid)
+{
     if (fd < 0 || (connect(fd, (const struct sockaddr *)address, size) == 0 &&
                    socket_peer(fd).pid == pid && fcntl(fd, F_SETFL, 0) == 0))
         return fd;

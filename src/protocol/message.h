@@ -38,5 +38,8 @@ ssize_t socket_read(int fd, void *bytes, size_t size, int64_t deadline_ns);
 socklen_t socket_abstract_address(struct sockaddr_un *address, const char *name);
 /* Who is at the other end, in our namespaces. The ids are all -1 if that cannot be told. */
 struct ucred socket_peer(int fd);
-/* Connects without waiting for a full queue. -1 unless it is the process `pid` that listens. */
-int socket_connect(const struct sockaddr_un *address, socklen_t size, pid_t pid);
+/* An unconnected Unix socket that does not block, or -1. */
+int socket_open(void);
+/* Connects such a socket, without waiting for a full queue, and returns it, now blocking. Closes it
+ * and returns -1 unless it is the process `pid` that listens. */
+int socket_connect(int fd, const struct sockaddr_un *address, socklen_t size, pid_t pid);

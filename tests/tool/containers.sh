@@ -77,3 +77,15 @@ assert_status 1 "$sampler" record -d 10ms "$jvm"
 assert_contains stderr "is missing or is a link"
 assert_equal "$(ls -A outside)" ""
 end_container
+
+# A user needs no privilege for a rootless container of their own.
+as_user "$user" unshare --map-root-user --net true || exit 0
+cp "$agent" .
+rm jvm.out
+spawn setpriv --reuid "$user" --regid "$user" --clear-groups unshare --map-root-user --net \
+    java -cp image/app Resident idle >jvm.out 2>&1
+wait_for_line jvm.out '^ready$'
+assert_status 0 as_user "$user" ./sampler record -d 10ms -o outside/own.smp "$pid"
+assert_status 0 "$sampler" record -d 10ms -o root.smp "$pid"
+assert_equal "$(info outside/own.smp .closed) $(info root.smp .closed)" "true true"
+stop "$pid"

@@ -73,7 +73,7 @@ static void tell_clock(const struct target *target)
     struct error error;
     bool allowed[2] = {false, false};
     if (target)
-        guise_call(target, false, probe_perf, allowed, &error);
+        guise_call(target, probe_perf, allowed, &error);
     else
         probe_perf(NULL, allowed, &error);
     bool doubtful = allowed[0] && target && target->filters_calls;

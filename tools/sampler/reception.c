@@ -29,7 +29,7 @@ struct state {
     struct reader *reader;
     struct intern notices;
     int file, signals;
-    bool on_terminal, ending, over;
+    bool on_terminal, shows_notices, ending, over;
     int64_t start_ns, deadline_ns;
     uint64_t samples, overdue_reads;
 };
@@ -56,7 +56,7 @@ static void take_event(void *context, const struct event *event)
     struct state *state = context;
     const struct event_type *type = event->type;
     state->samples += (type->flags & EVENT_SAMPLED) != 0;
-    if (state->reception.live && strcmp(type->name, "notice") == 0 && type->field_count &&
+    if (state->shows_notices && strcmp(type->name, "notice") == 0 && type->field_count &&
         type->fields[0].kind == FIELD_TEXT)
         show_notice(state, event->values[0].text);
 }
@@ -159,6 +159,8 @@ bool reception_run(struct reception reception, struct outcome *outcome, struct e
     struct state state = {reception, .signals = catch_signals(&before), .start_ns = now_ns(),
                           .file = outcome_open(outcome, error),
                           .on_terminal = reception.live && isatty(STDERR_FILENO)};
+    /* A conversion reports them too, but only at the end. */
+    state.shows_notices = state.on_terminal || (reception.live && !outcome->format);
     bool open_ended = reception.live && !reception.duration_ns;
     state.deadline_ns =
         open_ended ? INT64_MAX : state.start_ns + reception.duration_ns + END_PATIENCE_NS;

@@ -33,7 +33,7 @@ bool keeper_listen(struct error *error)
     syscall(SYS_getrandom, &random, sizeof random, GRND_NONBLOCK);
     snprintf(name, sizeof name, CONTROL_SOCKET_PREFIX "%d/%016" PRIx64, getpid(), random);
     socklen_t size = socket_abstract_address(&address, name);
-    listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    listener = socket_open();
     if (listener >= 0 && bind(listener, (struct sockaddr *)&address, size) == 0 &&
         listen(listener, WAITING_CLIENTS) == 0)
         return true;
