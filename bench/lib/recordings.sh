@@ -12,7 +12,7 @@ record_javac() {
     [[ -f $jdk/lib/src.zip ]] || fail "$jdk has no lib/src.zip: try SAMPLER_JDK=21"
     local module=${BENCH_MODULE:-java.base} name
     jar xf "$jdk/lib/src.zip" "$module"
-    find "$module" -name '*.java' ! -name module-info.java >sources
+    find "$module" -name '*.java' ! -name module-info.java ! -path '*snippet-files*' >sources
     drop_contender empty
     drop_contender sampler-again
     for name in "${contenders[@]}"; do

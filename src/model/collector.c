@@ -203,6 +203,14 @@ static uint32_t find_cell(struct series *series, struct profile *profile,
     return id - 1;
 }
 
+/* A sample with an age, such as a surviving object, belongs to the time of its birth. */
+static int64_t time_of(const struct sample *sample)
+{
+    const struct event *event = sample->event;
+    uint64_t age_ns = sample->layout->age < 0 ? 0 : event->values[sample->layout->age].number;
+    return age_ns < (uint64_t)event->time_ns ? event->time_ns - (int64_t)age_ns : 0;
+}
+
 void series_add(struct series *series, struct profile *profile, const struct sample *sample)
 {
     uint64_t samples = count_sample(series, profile->catalog, sample);
@@ -220,5 +228,5 @@ void series_add(struct series *series, struct profile *profile, const struct sam
             cell->sums[i] += values[sample->layout->sums[i]].number;
     if (profile->needs.moments)
         timeline_add(&series->timeline,
-                     (struct moment){sample->event->time_ns, index, (uint32_t)samples, weight});
+                     (struct moment){time_of(sample), index, (uint32_t)samples, weight});
 }

@@ -12,6 +12,11 @@ enum {
     SIDE_COUNT
 };
 
+enum {
+    WELL_SAMPLED = 30, /* samples */
+    LEAST_ALIKE = 3    /* methods */
+};
+
 const struct needs diff_needs = {.stable_names = true, .moments = 1 << 20};
 
 struct side {
@@ -197,6 +202,25 @@ static int compare_changes(const void *left_change, const void *right_change)
     return order ? order : ORDER(left->function, right->function);
 }
 
+/* Whether the typical well-sampled method changed by at least half as much as the total did. */
+static bool moved_together(const struct comparison *comparison)
+{
+    const struct diff *diff = comparison->diff;
+    double whole = log(diff->nodes[0].after / diff->nodes[0].before);
+    double least = WELL_SAMPLED * fmax(comparison->sides[BEFORE].grain,
+                                       diff->scale * comparison->sides[AFTER].grain);
+    size_t count = 0;
+    size_t alike = 0;
+    for (size_t i = 1; i < diff->changes.count; i++) {
+        const struct change *self = &diff->changes.items[i].self;
+        if (fmin(self->before, self->after) >= least) {
+            count++;
+            alike += log(self->after / self->before) / whole >= 0.5;
+        }
+    }
+    return alike >= LEAST_ALIKE && 2 * alike > count;
+}
+
 static bool choose_series(struct diff *diff, struct error *error)
 {
     for (size_t i = 0; i < diff->before->series.count; i++) {
@@ -251,7 +275,14 @@ bool diff_compare(struct diff *diff, const struct profile *before, const struct 
     comparison.outermost = tree_outermost(&diff->tree, &diff->functions);
     comparison.figure_count = diff->tree.nodes.count + 2 * diff->changes.count;
     compare_counts(&comparison);
+    diff->moved_together = scaling == SCALE_USUAL && diff->scaling == SCALE_BY_DURATION &&
+                           change_is_real(diff->nodes) && moved_together(&comparison);
     allow_for_bursts(&comparison);
+    diff->whole = diff->nodes[0];
+    if (diff->moved_together && choose_scale(diff, SCALE_BY_SHARE, error)) {
+        compare_counts(&comparison);
+        allow_for_bursts(&comparison);
+    }
     diff->changes.items[0] = diff->changes.items[--diff->changes.count]; /* no function has id 0 */
     array_sort(&diff->changes, compare_changes);
     free(comparison.outermost);

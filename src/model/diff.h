@@ -14,8 +14,9 @@ struct function_change {
 };
 
 enum diff_scaling {
-    SCALE_USUAL, /* by duration where it is known, else by share; `live` is a level, and not scaled
-                  */
+    /* By duration; by share where that is unknown or everything moved together. `live` is a level,
+     * and not scaled. */
+    SCALE_USUAL,
     SCALE_BY_DURATION,
     SCALE_BY_SHARE,
     SCALE_NOT
@@ -27,6 +28,9 @@ struct diff {
     enum diff_scaling scaling; /* the one used */
     bool by_share;             /* scaled to equal totals */
     double scale;              /* what the second profile's weights were multiplied by */
+    /* Nearly all methods changed alike, as under another load, so shares are compared instead. */
+    bool moved_together;
+    struct change whole; /* of the total, before any such change of scale */
 
     struct functions functions; /* of both */
     struct tree tree;           /* of both */

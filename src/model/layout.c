@@ -40,6 +40,7 @@ struct layout layout_of(const struct event_type *type, struct series *series)
     struct layout layout = {.stack = -1,
                             .other_stack = -1,
                             .class_name = series ? typed_field(type, "class", FIELD_TEXT) : -1,
+                            .age = typed_field(type, "age_ns", FIELD_DURATION),
                             .samples = typed_field(type, "samples", FIELD_COUNT)};
     layout.repeats = series && typed_field(type, "wall_ns", FIELD_DURATION) == SAMPLE_WEIGHT;
     for (size_t i = 0; i < SERIES_MAX_SUMS; i++)

@@ -12,7 +12,7 @@ enum {
 struct layout {
     int stack;       /* the first */
     int other_stack; /* the second */
-    int class_name, samples;
+    int class_name, samples, age;
     bool repeats; /* one event may stand for a run of equal samples, a period apart */
     int labels[LAYOUT_MAX_LABELS]; /* a sample's other texts */
     uint32_t label_count;

@@ -3,13 +3,16 @@
 #include "output/report_series.h"
 #include "output/table.h"
 #include "output/text.h"
+#include "schema/event_types.h"
+
+#include <string.h>
 
 const struct needs report_needs = {.callers_first = true, .calls = true};
 
 void report_series_line(FILE *file, const struct profile *profile, const struct series *series)
 {
     text_print(file, "", series->label, ": ");
-    if (series->unit != FIELD_COUNT)
+    if (series->unit != FIELD_COUNT && series->weight)
         fprintf(file, "%s in ", amount_of((double)series->weight, series->unit).text);
     fprintf(file, "%s sample%s", amount_of((double)series->samples, FIELD_COUNT).text,
             series->samples == 1 ? "" : "s");
@@ -41,7 +44,8 @@ void report_events(FILE *file, const struct profile *profile)
     struct table table = {0};
     for (size_t i = 0; i < profile->logs.count; i++) {
         const struct event_log *log = &profile->logs.items[i];
-        if (!log->count || !selection_has_event(profile->selection, log->type->name))
+        if (!log->count || strcmp(log->type->name, event_types[EVENT_CENSUS].name) == 0 ||
+            !selection_has_event(profile->selection, log->type->name))
             continue;
         if (!table.cells.size)
             table_heading(&table, "Count\tTotal\tMean\tLongest\tEvent");

@@ -25,6 +25,7 @@ static const char *const words[] = {
 struct maker {
     struct cursor in;
     struct catalog *catalog;
+    uint64_t weight_mask;
     struct event_type types[TYPE_COUNT];
     struct field_type fields[TYPE_COUNT][MOST_FIELDS];
 };
@@ -95,6 +96,8 @@ static void feed_event(struct maker *maker, struct reader_listener listener)
         else
             values[i].number = any_number(maker);
     }
+    if (event.type->flags & EVENT_SAMPLED)
+        values[SAMPLE_WEIGHT].number &= maker->weight_mask;
     listener.event(listener.context, &event);
     if (code & 16)
         listener.block(listener.context, event.time_ns, (int64_t)any_number(maker));
@@ -132,6 +135,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct format *const *format = formats;
     for (int skipped = data[1] % 16; skipped && *format; skipped--)
         format++;
+    /* JFR repeats a sample for each period of its weight, which would take all the time. */
+    maker.weight_mask = *format == format_named("jfr") ? UINT16_MAX : UINT64_MAX;
     FILE *file = fopen("/dev/null", "we");
     must(file);
     struct output output;

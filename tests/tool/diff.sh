@@ -39,3 +39,12 @@ printf 'A.main;A.parse 1000\nA.main;A.emit 9000\n' >before.folded
 printf 'A.main;A.parse 3000\nA.main;A.emit 17000\n' >after.folded
 assert_matches <("$sampler" diff before.folded after.folded | grep -A1 'by self') '\+5.00% .* A.parse$'
 assert_status 1 "$sampler" diff before.folded after.folded --scale duration
+
+# When everything doubles, the table compares shares, and the limit still sees the doubling.
+for weight in 1 2; do
+    make_recording "load$weight.smp" 1 <<<"range(1000) | cpu(.; \"t\"; [\"A.m\(. % 5)\"]; $weight)"
+done
+assert_status 1 "$sampler" diff load1.smp load2.smp --fail-above 50
+assert_matches stdout "changed by \+100.0%, for most methods alike"
+assert_contains stderr "the whole profile grew by 100.00%"
+assert_matches <("$sampler" diff load1.smp load2.smp --scale duration) '\+20.00% .* A.m4$'

@@ -94,13 +94,23 @@ static bool check_growth(const struct diff *diff, double limit_percent, struct e
             }
         }
     }
-    if (!worst && change_is_real(diff->nodes) &&
-        change_percent(diff, diff->nodes) > limit_percent) {
-        worst_percent = change_percent(diff, diff->nodes);
+    if (!worst && change_is_real(&diff->whole) &&
+        change_percent(diff, &diff->whole) > limit_percent) {
+        worst_percent = change_percent(diff, &diff->whole);
         worst = "the whole profile";
     }
     return !worst || error_set(error, "%s grew by %.2f%% of the total, above the limit of %g%%.",
                                worst, worst_percent, limit_percent);
+}
+
+static void note_common_change(struct profile *after, const struct diff *diff)
+{
+    struct error notice;
+    error_set(&notice,
+              "the total per second changed by %+.1f%%, for most methods alike, as under another "
+              "load. Shares are compared instead; --scale duration compares the rates.",
+              change_percent(diff, &diff->whole));
+    texts_add(&after->notices, profile_text(after, notice.message));
 }
 
 static bool write_diff(FILE *file, const struct diff *diff, const struct request *request,
@@ -128,7 +138,10 @@ static bool compare(const struct request *request, const struct texts *inputs, s
         if (good && !isatty(fileno(destination.file)))
             conversion_warn(profiles[side]);
     }
-    if (good && diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling, error))
+    good = good && diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling, error);
+    if (diff.moved_together)
+        note_common_change(profiles[AFTER], &diff);
+    if (good)
         good = destination_close(&destination, write_diff(destination.file, &diff, request, error),
                                  error) &&
                (request->fail_percent < 0 || check_growth(&diff, request->fail_percent, error));

@@ -17,6 +17,7 @@ struct run {
     int64_t duration_ns, interval_ns;
     double planted_share; /* of extra time in one cool method */
     bool bursts;          /* extra time in another, in lumps of 100 ms */
+    double idle_share;    /* of the time, lost to other processes */
 };
 
 static struct catalog catalog;
@@ -43,6 +44,8 @@ static struct profile *simulate(struct run run, uint64_t *state)
     struct profile *profile = profile_new(&catalog, &everything, diff_needs);
     bool bursting = false;
     for (int64_t time_ns = 0; time_ns < run.duration_ns; time_ns += run.interval_ns) {
+        if (uniform(state) < run.idle_share)
+            continue;
         add_sample(profile, time_ns, (int)pow(METHOD_COUNT, uniform(state)), run);
         if (uniform(state) < run.planted_share)
             add_sample(profile, time_ns, PLANTED, run);
@@ -79,10 +82,10 @@ static size_t count_changes(struct run first, struct run second, uint64_t seed)
 }
 
 static const struct run steady[][2] = {
-    {{5 * SECOND, MILLISECOND, 0, false}, {5 * SECOND, MILLISECOND, 0, false}},
-    {{10 * SECOND, MILLISECOND, 0, false}, {SECOND / 2, MILLISECOND, 0, false}},
-    {{5 * SECOND, 20 * MILLISECOND, 0, false}, {5 * SECOND, MILLISECOND, 0, false}},
-    {{5 * SECOND, MILLISECOND, 0, true}, {5 * SECOND, MILLISECOND, 0, true}},
+    {{5 * SECOND, MILLISECOND, 0, false, 0}, {5 * SECOND, MILLISECOND, 0, false, 0}},
+    {{10 * SECOND, MILLISECOND, 0, false, 0}, {SECOND / 2, MILLISECOND, 0, false, 0}},
+    {{5 * SECOND, 20 * MILLISECOND, 0, false, 0}, {5 * SECOND, MILLISECOND, 0, false, 0}},
+    {{5 * SECOND, MILLISECOND, 0, true, 0}, {5 * SECOND, MILLISECOND, 0, true, 0}},
 };
 
 TEST_LOOP(steady_runs_seldom_differ, COUNT_OF(steady))
@@ -97,4 +100,11 @@ TEST_LOOP(a_planted_regression_of_five_percent_comes_first, 10)
 {
     struct run slower = {8 * SECOND, MILLISECOND, .planted_share = 0.05};
     ck_assert_uint_eq(count_changes(steady[0][0], slower, (uint64_t)_i), 1);
+}
+
+TEST_LOOP(a_busy_machine_neither_hides_a_regression_nor_makes_one, 10)
+{
+    struct run starved = {10 * SECOND, MILLISECOND, .planted_share = _i % 2 * 0.05,
+                          .idle_share = 0.3};
+    ck_assert_uint_eq(count_changes(steady[0][0], starved, (uint64_t)_i), (size_t)_i % 2);
 }
