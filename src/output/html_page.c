@@ -8,6 +8,8 @@
 
 /* The build joins the files of page/ into one, which the assembler takes in whole. */
 __asm__(".pushsection .rodata\n"
+        ".globl page_shell\n"
+        ".hidden page_shell\n"
         "page_shell: .incbin \"src/output/page/shell.html\"\n"
         ".byte 0\n"
         ".popsection");
