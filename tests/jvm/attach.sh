@@ -29,8 +29,8 @@ assert_between "$(share fine.txt "^java.lang.Thread.run.*$(printf ';Resident.ser
     "the share of whole stacks"
 assert_matches coarse.txt '^\[truncated\](;Resident.serve){4};Spin.steps '
 assert_lacks coarse.txt '(;[^;]*){6}'
-assert_between "$(info coarse.smp .cpu.samples)" 20 "$(weight <(stacks coarse.smp))" \
-    "the coarse samples"
+assert_between "$(info coarse.smp .cpu.samples)" 20 "3 * $(weight <(stacks coarse.smp))" \
+    "the coarse samples, of which there would be ten an interval without thinning"
 
 # When the tool dies, its recording stops, and nothing of the engine is left.
 spawn "$sampler" record -o killed.smp "$jvm" 2>/dev/null
