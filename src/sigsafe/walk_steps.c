@@ -101,12 +101,10 @@ static bool reach_root(struct registers *frame)
 static bool step_compiled(struct walk *walk, struct registers *frame, uintptr_t blob)
 {
     uintptr_t pc = frame->pc, method = word_at(blob, jvm_layout.nmethod.method);
-    /* These two are never remembered as call sites, so they always come this way. */
+    /* This one is never remembered as a call site, so it always comes this way. */
     if (method == virtual_layout.enter_special) {
         if (walk_virtual_root(walk, frame->sp))
             return reach_root(frame);
-    } else if (method == virtual_layout.do_yield) {
-        walk->yielder = walk->count + 1;
     } else if (blob_deoptimises_at(blob, pc)) {
         uintptr_t slot = frame->sp + int_at(blob, jvm_layout.nmethod.original_pc);
         if (!stack_read(&walk->stack, slot, &pc) || code_find_blob(pc) != blob)

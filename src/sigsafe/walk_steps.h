@@ -14,7 +14,6 @@ struct walk {
     uint64_t *words;
     uint32_t count, depth;
     uint16_t era;            /* code_era() */
-    uint32_t yielder;        /* the index of the frame that is calling Continuation.doYield, or 0 */
     enum raw_marker failure; /* why the last step failed */
 
     /* The longest failed guess, to fall back on. */

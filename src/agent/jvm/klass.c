@@ -19,18 +19,19 @@ enum {
 /* The field that the JVM adds to every Class, which JNI will not look up. */
 static _Atomic(jfieldID) klass_field;
 
-int klass_field_offset(JNIEnv *env, jclass type, const char *name, const char *descriptor)
+int klass_offset_of(jfieldID field)
 {
-    uintptr_t id = type ? (uintptr_t)(*env)->GetFieldID(env, type, name, descriptor) : 0;
-    (*env)->ExceptionClear(env);
-    bool is_offset = id % (1 << FIELD_ID_SHIFT) == FIELD_ID_TAG && id >> FIELD_ID_SHIFT <= UINT16_MAX;
+    uintptr_t id = (uintptr_t)field;
+    bool is_offset =
+        id % (1 << FIELD_ID_SHIFT) == FIELD_ID_TAG && id >> FIELD_ID_SHIFT <= UINT16_MAX;
     return is_offset ? (int)(id >> FIELD_ID_SHIFT) : ABSENT;
 }
 
 static bool field_ids_are_offsets(JNIEnv *env)
 {
     jclass type = (*env)->FindClass(env, "java/lang/Integer");
-    int offset = klass_field_offset(env, type, "value", "I");
+    int offset = klass_offset_of(type ? (*env)->GetFieldID(env, type, "value", "I") : NULL);
+    (*env)->ExceptionClear(env);
     (*env)->DeleteLocalRef(env, type);
     return offset == 8 || offset == 12 || offset == 16; /* the sizes that a header can have */
 }

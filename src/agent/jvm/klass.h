@@ -17,5 +17,5 @@ uintptr_t klass_of(JNIEnv *env, jclass type);
 /* The name as Java source writes it, in modified UTF-8, within `room` of KLASS_NAME_BYTES. */
 const char *klass_name(JNIEnv *env, jclass type, void *room);
 
-/* Where an instance field lies in its object, or ABSENT. This initialises the class. */
-int klass_field_offset(JNIEnv *env, jclass type, const char *name, const char *descriptor);
+/* Where an instance field lies in its object, or ABSENT. */
+int klass_offset_of(jfieldID field);

@@ -5,6 +5,7 @@
 #include "agent/jvm/layout.h"
 #include "agent/jvm/peek.h"
 #include "agent/jvm/vmstructs.h"
+#include "agent/virtual/repair.h"
 #include "base/array.h"
 #include "sigsafe/code_cache.h"
 #include "sigsafe/heap_view.h"
@@ -41,7 +42,8 @@ static uintptr_t klass_with(JNIEnv *env, jclass type, const char *name, const ch
 {
     uintptr_t method = method_of(env, (*env)->GetMethodID(env, type, name, descriptor));
     uintptr_t body = method ? word_at(method, metadata_layout.method.body) : 0;
-    return body ? word_at(word_at(body, metadata_layout.body.pool), metadata_layout.pool.holder) : 0;
+    return body ? word_at(word_at(body, metadata_layout.body.pool), metadata_layout.pool.holder)
+                : 0;
 }
 
 static int need(int offset)
@@ -52,7 +54,9 @@ static int need(int offset)
 
 static int field(JNIEnv *env, jclass type, const char *name, const char *descriptor)
 {
-    return need(klass_field_offset(env, type, name, descriptor));
+    jfieldID id = (*env)->GetFieldID(env, type, name, descriptor);
+    (*env)->ExceptionClear(env);
+    return need(klass_offset_of(id));
 }
 
 static void learn_compression(const char *type, const char *base_field, const char *shift_field,
@@ -123,7 +127,8 @@ static void learn_barrier(struct virtual_layout *layout)
     size_t size = stubs ? (uint32_t)int_at(stubs, jvm_layout.blob.size) : 0;
     uintptr_t code = stubs ? blob_place(stubs, jvm_layout.blob.code) : 0;
     const uint8_t *barrier =
-        stubs ? memmem((const void *)code, stubs + size - code, load_entry, sizeof load_entry) : NULL;
+        stubs ? memmem((const void *)code, stubs + size - code, load_entry, sizeof load_entry)
+              : NULL;
     if (barrier)
         memcpy(&layout->entry, barrier + sizeof load_entry, sizeof layout->entry);
     all_found &= layout->entry > 0 && layout->entry < vm_size("JavaThread");
@@ -161,6 +166,10 @@ static void learn_threads(JNIEnv *env, struct virtual_layout *layout, jclass thr
     layout->thread.name = field(env, thread, "name", "Ljava/lang/String;");
     layout->string.klass = klass_with(env, string, "length", "()I");
     layout->string.value = field(env, string, "value", "[B");
+    jclass bytes = (*env)->FindClass(env, "[B");
+    (*env)->ExceptionClear(env);
+    klass_learn(env);
+    layout->string.value_klass = bytes ? klass_of(env, bytes) : 0;
     layout->string.coder = field(env, string, "coder", "B");
 }
 
@@ -171,14 +180,16 @@ static void learn(JNIEnv *env, jclass thread, jclass continuation, jclass string
     learn_heap(&heap_layout);
     learn_threads(env, layout, thread, string);
     layout->enter = static_method(env, continuation, "enter", "(" CONTINUATION "Z)V");
-    layout->enter_special = static_method(env, continuation, "enterSpecial", "(" CONTINUATION "ZZ)V");
+    layout->enter_special =
+        static_method(env, continuation, "enterSpecial", "(" CONTINUATION "ZZ)V");
     layout->do_yield = static_method(env, continuation, "doYield", "()I");
     learn_barrier(layout);
     if (!all_found)
         return;
     learn_chunks(env, layout, continuation);
+    repair_learn(env, thread, continuation);
     layout->known = true;
-    /* Earlier walks took the two special methods for ordinary ones. */
+    /* Earlier walks took enterSpecial for an ordinary method. */
     for (size_t i = 0; i < COUNT_OF(code_call_sites); i++)
         if (code_call_sites[i].facts)
             code_call_sites[i].facts = 0;
@@ -186,7 +197,7 @@ static void learn(JNIEnv *env, jclass thread, jclass continuation, jclass string
 
 void virtual_learn(JNIEnv *env, jclass virtual_thread, jclass continuation)
 {
-    if ((*env)->PushLocalFrame(env, 8) == JNI_OK) {
+    if ((*env)->PushLocalFrame(env, 16) == JNI_OK) {
         jclass string = (*env)->FindClass(env, "java/lang/String");
         if (string)
             learn(env, virtual_thread, continuation, string);

@@ -4,9 +4,13 @@
 #include "agent/jvm/jvm.h"
 #include "agent/resolve/unloading.h"
 #include "agent/virtual/learn.h"
+#include "agent/virtual/repair.h"
 #include "agent/vitals/pauses.h"
+#include "agent/writer/deliver.h"
+#include "base/map.h"
 #include "base/mutf8.h"
-#include "sigsafe/jvm_layout.h"
+#include "base/time.h"
+#include "sigsafe/virtual_thread.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -15,6 +19,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static jclass thread_class, continuation_class;
 static _Atomic bool is_waiting;
 static struct buffer name_text;
+/* By thread id, the last entry in the catalog, for when a collection has moved the name. */
+static struct map named;
+static uint32_t named_generation;
 
 /* FindClass would initialise the class. */
 static jclass find_boot_class(JNIEnv *env, const char *name)
@@ -66,24 +73,36 @@ static void on_thread_start(struct app_thread *thread)
     learn_if_used();
 }
 
-/* A scheduler of the application's own may have older carriers. */
 static int64_t poll(int64_t now_ns, enum poll_kind kind)
 {
-    (void)now_ns;
-    if (kind == POLL_ROUND && !pauses_in_progress() && !unloading_is_urgent())
-        learn_if_used();
-    if (kind == POLL_LAST)
+    if (kind == POLL_LAST) {
         buffer_free(&name_text);
-    return POLL_NO_HURRY;
+        map_free(&named);
+    }
+    if (kind != POLL_ROUND)
+        return POLL_NO_HURRY;
+    if (pauses_in_progress() || unloading_is_urgent())
+        return virtual_layout.thread.task ? 5 * MILLISECOND : POLL_NO_HURRY;
+    learn_if_used(); /* a scheduler of the application's own may have older carriers */
+    return repair_poll(now_ns);
 }
 
 uint32_t virtual_thread_in_catalog(uint64_t id, const char *name)
 {
+    if (named_generation != deliver_catalog_generation())
+        map_free(&named);
+    named_generation = deliver_catalog_generation();
+    uint32_t entry = *name ? 0 : map_get(&named, id);
+    if (entry)
+        return entry;
     name_text.size = 0;
     name_text.failed = false;
     mutf8_append(&name_text, name, strlen(name));
-    return catalog_add_thread(engine_catalog(), (struct thread_identity){buffer_string(&name_text),
-                                                                         id, .is_virtual = true});
+    entry = catalog_add_thread(engine_catalog(), (struct thread_identity){buffer_string(&name_text),
+                                                                          id, .is_virtual = true});
+    if (entry && *name)
+        map_put(&named, id, entry);
+    return entry;
 }
 
 const struct source virtual_source = {

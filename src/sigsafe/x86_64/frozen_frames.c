@@ -15,8 +15,8 @@ enum {
 
 struct frozen {
     struct heap_view view;
-    uintptr_t end;         /* of the chunk's frames */
-    uintptr_t sp, own_sp;  /* an interpreted callee extends a frame below its own sp */
+    uintptr_t end;        /* of the chunk's frames */
+    uintptr_t sp, own_sp; /* an interpreted callee extends a frame below its own sp */
 };
 
 static uintptr_t frozen_word(struct frozen *frozen, uintptr_t base, int slot)
@@ -74,12 +74,15 @@ static bool step_compiled(struct walk *walk, struct frozen *frozen, uintptr_t pc
     return true;
 }
 
-static bool is_entry_frame(uint64_t word)
+static uintptr_t method_of(uint64_t word)
 {
-    if (raw_tag_of(word) == RAW_INTERPRETED)
-        return raw_pointer(word) == virtual_layout.enter;
-    uintptr_t blob = code_find_blob(jvm_layout.code_low + (uint32_t)word);
-    return blob && word_at(blob, jvm_layout.nmethod.method) == virtual_layout.enter;
+    enum raw_tag tag = raw_tag_of(word);
+    if (tag == RAW_INTERPRETED)
+        return raw_pointer(word);
+    uintptr_t blob = tag == RAW_CALLER || tag == RAW_LEAF
+                         ? code_find_blob(jvm_layout.code_low + (uint32_t)word)
+                         : 0;
+    return blob ? word_at(blob, jvm_layout.nmethod.method) : 0;
 }
 
 static bool add_chunk(struct walk *walk, struct frozen *frozen, uintptr_t chunk)
@@ -96,7 +99,8 @@ static bool add_chunk(struct walk *walk, struct frozen *frozen, uintptr_t chunk)
     frozen->end = chunk + virtual_layout.chunk.stack + bottom * WORD_BYTES;
     while (frozen->sp + LINK_BYTES < frozen->end && walk->count <= walk->depth) {
         uintptr_t pc = frozen_word(frozen, frozen->sp, -1);
-        if (!(in_interpreter(pc) ? step_interpreted(walk, frozen) : step_compiled(walk, frozen, pc)))
+        if (!(in_interpreter(pc) ? step_interpreted(walk, frozen)
+                                 : step_compiled(walk, frozen, pc)))
             return false;
     }
     return !view->failed;
@@ -116,15 +120,18 @@ static bool add_chunks(struct walk *walk, uintptr_t entry)
         chunk = parent;
     }
     /* Arriving at the oldest frame is what proves the walk. */
-    return walk->count > walk->depth || (walk->count > first && is_entry_frame(walk->words[walk->count - 1]));
+    return walk->count > walk->depth ||
+           (walk->count > first && method_of(walk->words[walk->count - 1]) == virtual_layout.enter);
 }
 
 /* At the end of a yield, the frames are both still on the stack and already in the heap. */
 static void drop_doubles(struct walk *walk, uint32_t first_frozen)
 {
-    uint32_t yielder = walk->yielder;
-    if (!yielder || yielder >= first_frozen || first_frozen == walk->count ||
-        walk->words[yielder] != walk->words[first_frozen])
+    uint32_t yielder = 1;
+    while (yielder < first_frozen && raw_tag_of(walk->words[yielder - 1]) < RAW_CALLER)
+        yielder++;
+    if (yielder >= first_frozen || walk->words[yielder] != walk->words[first_frozen] ||
+        method_of(walk->words[yielder - 1]) != virtual_layout.do_yield)
         return;
     uint32_t count = walk->count;
     for (walk->count = yielder; first_frozen < count; first_frozen++)
@@ -143,6 +150,7 @@ bool walk_frozen(struct walk *walk, uintptr_t sp)
         return walk_fail(walk, RAW_BROKEN_FRAME);
     uint32_t first = walk->count;
     if (!virtual_layout.chunk.klass || !add_chunks(walk, entry)) {
+        virtual_note_stale();
         walk->count = first;
         walk_push(walk, raw_frame(RAW_MARKER, RAW_FROZEN_FRAMES));
     } else if (walk->count <= walk->depth) {
