@@ -16,6 +16,9 @@ struct path {
 
 struct collector {
     struct path paths[PATH_COUNT];
+    /* Most stacks have one context. These hold a cell's index plus one. */
+    ARRAY(uint32_t) first_cells; /* by node */
+    struct map later_cells;      /* by node and context */
     ARRAY(uint32_t) reversed;
     ARRAY(uint32_t) thread_functions; /* by thread */
 };
@@ -36,11 +39,12 @@ static void empty_series(struct series *series)
     }
     array_free(&collector->reversed);
     array_free(&collector->thread_functions);
+    array_free(&collector->first_cells);
+    map_free(&collector->later_cells);
     free(collector);
     tree_free(&series->tree);
     array_free(&series->cells);
     array_free(&series->timeline.moments);
-    map_free(&series->cell_ids);
 }
 
 struct series *series_new(const char *name, size_t moment_limit)
@@ -183,6 +187,27 @@ static uint64_t count_sample(struct series *series, const struct catalog *catalo
     return samples;
 }
 
+/* Adds the cell if none has its node and context. */
+static uint32_t cell_index(struct series *series, struct cell cell)
+{
+    struct collector *collector = series->collector;
+    array_extend(&collector->first_cells, (size_t)cell.node + 1);
+    uint32_t first = collector->first_cells.items[cell.node];
+    if (first && series->cells.items[first - 1].context == cell.context)
+        return first - 1;
+    uint64_t key = map_pair(cell.node, cell.context);
+    uint32_t id = first ? map_get(&collector->later_cells, key) : 0;
+    if (id)
+        return id - 1;
+    must(array_push(&series->cells, cell));
+    id = (uint32_t)series->cells.count;
+    if (first)
+        must(map_put(&collector->later_cells, key, id));
+    else
+        collector->first_cells.items[cell.node] = id;
+    return id - 1;
+}
+
 static uint32_t find_cell(struct series *series, struct profile *profile,
                           const struct sample *sample)
 {
@@ -194,14 +219,8 @@ static uint32_t find_cell(struct series *series, struct profile *profile,
     if (!*last || memcmp(profile_context(profile, *last), &context, sizeof context) != 0)
         *last = intern_add(&profile->contexts, &context, sizeof context);
     struct cell cell = {.node = add_stack(series, profile, sample), .context = *last};
-    uint64_t key = map_pair(cell.node, cell.context);
-    uint32_t id = map_get(&series->cell_ids, key);
-    if (!id) {
-        must(cell.context && array_push(&series->cells, cell));
-        id = (uint32_t)series->cells.count;
-        must(map_put(&series->cell_ids, key, id));
-    }
-    return id - 1;
+    must(cell.context);
+    return cell_index(series, cell);
 }
 
 /* A sample with an age, such as a surviving object, belongs to the time of its birth. */

@@ -43,7 +43,6 @@ struct series {
     ARRAY(struct cell) cells;
     struct timeline timeline; /* with needs.moments */
 
-    struct map cell_ids;
     struct collector *collector;
 };
 
