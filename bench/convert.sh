@@ -5,12 +5,14 @@
 mapfile -t formats < <("$sampler" convert --help | sed -n 's/^        \([a-z]\+\) \+\..*/\1/p')
 
 time_page() {
+    rm -f page.html
     if [[ $1 != *.jfr ]]; then
         time_command "own recording to a page" sampler "$sampler" convert "$1" -o page.html
         return
     fi
     time_command "JFR to a page" sampler "$sampler" convert "$1" -o page.html
     [[ -n ${SAMPLER_PEER:-} ]] || return 0
+    rm page.html
     time_command "JFR to a page" peer "$peer_tools/jfrconv" "$1" page.html
     record "own recording to a page, ms" peer "$wall_ms"
     record "own recording to a page, MB" peer "$peak_mb"

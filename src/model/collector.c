@@ -88,6 +88,25 @@ static size_t shared_depth(const uint32_t *left, const uint32_t *right, size_t l
     return depth;
 }
 
+/* Below a node without children every frame is a new node, and most nodes are made this way. */
+static uint32_t add_branch(struct tree *tree, struct functions *functions, uint32_t parent,
+                           struct stack rest, uint32_t *added)
+{
+    size_t count = tree->nodes.count + rest.depth;
+    must(count < UINT32_MAX && array_reserve(&tree->nodes, count));
+    struct node *nodes = tree->nodes.items;
+    uint32_t node = nodes[parent].first_child = (uint32_t)tree->nodes.count;
+    uint32_t depth = nodes[parent].depth;
+    for (uint32_t i = 0; i < rest.depth; i++) {
+        struct frame_name name = name_of_frame(functions, rest.frames[i]);
+        nodes[node] = (struct node){parent, name.function, node + 1, ++depth, 1U << name.kind};
+        added[i] = parent = node++;
+    }
+    nodes[parent].first_child = 0;
+    tree->nodes.count = count;
+    return parent;
+}
+
 static uint32_t add_frames(struct tree *tree, struct functions *functions, struct path *path,
                            uint32_t base, struct stack stack)
 {
@@ -96,12 +115,17 @@ static uint32_t add_frames(struct tree *tree, struct functions *functions, struc
     size_t shared = shared_depth(path->frames.items, stack.frames, limit);
     must(array_reserve(&path->frames, stack.depth) && array_reserve(&path->nodes, stack.depth));
     uint32_t node = shared ? path->nodes.items[shared - 1] : base;
-    for (size_t i = shared; i < stack.depth; i++) {
-        struct frame_name name = name_of_frame(functions, stack.frames[i]);
-        node = descend(tree, node, name.function, name.kind);
-        path->frames.items[i] = stack.frames[i];
-        path->nodes.items[i] = node;
+    size_t at = shared;
+    for (; at < stack.depth && tree->nodes.items[node].first_child; at++) {
+        struct frame_name name = name_of_frame(functions, stack.frames[at]);
+        path->nodes.items[at] = node = descend(tree, node, name.function, name.kind);
     }
+    if (at < stack.depth)
+        node = add_branch(tree, functions, node,
+                          (struct stack){stack.frames + at, stack.depth - (uint32_t)at},
+                          path->nodes.items + at);
+    memcpy(path->frames.items + shared, stack.frames + shared,
+           (stack.depth - shared) * sizeof *stack.frames);
     path->base = base;
     path->frames.count = stack.depth;
     return node;
