@@ -6,8 +6,11 @@
 #include "agent/jvm/self_test.h"
 #include "agent/jvm/vmstructs.h"
 #include "agent/native/native.h"
+#include "agent/resolve/stubs.h"
 #include "agent/resolve/unloading.h"
+#include "agent/threads/news.h"
 #include "agent/threads/threads.h"
+#include "agent/vitals/pauses.h"
 #include "agent/writer/counters.h"
 #include "agent/writer/deliver.h"
 #include "agent/writer/header.h"
@@ -51,6 +54,13 @@ static void JNICALL on_compiled(jvmtiEnv *jvmti, jmethodID method, jint size, co
     (void)jvmti, (void)method, (void)size, (void)code, (void)map_size, (void)map, (void)info;
 }
 
+static void JNICALL on_collection(jvmtiEnv *jvmti)
+{
+    (void)jvmti;
+    pauses_on_start();
+    unloading_on_collection();
+}
+
 /* Without this flag compiled code is described only at safepoints, which blames the wrong inlined
  * method. Listening for compiled methods has the same effect, at more cost and risk. */
 static void ask_for_precise_code(void)
@@ -75,8 +85,16 @@ bool engine_init(JavaVM *vm, const struct engine_consumer *consumer, void (*read
     on_ready = ready;
     on_dying = dying;
     deliver_init(consumer);
-    jvmtiEventCallbacks callbacks = {
-        .VMInit = on_vm_init, .VMDeath = on_vm_death, .CompiledMethodLoad = on_compiled};
+    /* What every recording needs shares one environment: JDK 21 allocates for each environment
+     * and each virtual thread. */
+    jvmtiEventCallbacks callbacks = {.VMInit = on_vm_init,
+                                     .VMDeath = on_vm_death,
+                                     .CompiledMethodLoad = on_compiled,
+                                     .DynamicCodeGenerated = stubs_on_code,
+                                     .ThreadStart = news_on_start,
+                                     .ThreadEnd = news_on_end,
+                                     .GarbageCollectionStart = on_collection,
+                                     .GarbageCollectionFinish = pauses_on_finish};
     (*jvm.jvmti)->SetEventCallbacks(jvm.jvmti, &callbacks, sizeof callbacks);
     ask_for_precise_code();
     for (const struct source *const *source = sources; *source; source++)

@@ -52,3 +52,13 @@ check 64 "$held"
 check 0 part*.smp
 mapfile -t reversed < <(find . -name 'part*.smp' | sort -rV)
 check 0 "${reversed[@]}"
+
+# A JVM that is killed leaves its last census.
+has_leak() {
+    "$sampler" convert --event live --total --format collapsed killed.smp >stacks &&
+        (($(weight stacks 'Leaks.hold;int') > 50000000))
+}
+spawn "${java[@]}" "-agentpath:$agent=file=killed.smp,live,alloc=8k" Leaks wait <input >output
+wait_for has_leak 2>/dev/null
+stop "$pid" KILL
+check 64 killed.smp 2>/dev/null

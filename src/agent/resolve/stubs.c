@@ -40,7 +40,7 @@ static bool holds_routines(const char *blob_name)
     return strncmp(blob_name, "StubRoutines", strlen("StubRoutines")) == 0;
 }
 
-static void JNICALL on_code(jvmtiEnv *jvmti, const char *name, const void *start, jint size)
+void JNICALL stubs_on_code(jvmtiEnv *jvmti, const char *name, const void *start, jint size)
 {
     (void)jvmti;
     if (!pthread_equal(asker, pthread_self()) || holds_routines(name))
@@ -57,11 +57,7 @@ static void JNICALL on_code(jvmtiEnv *jvmti, const char *name, const void *start
 
 static void ask_for_routines(void)
 {
-    static jvmtiEnv *jvmti;
-    if (!jvmti && !(jvmti = jvm_new_jvmti()))
-        return;
-    jvmtiEventCallbacks callbacks = {.DynamicCodeGenerated = on_code};
-    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
+    jvmtiEnv *jvmti = jvm.jvmti;
     routines.count = 0;
     asker = pthread_self();
     jvm_set_event(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, true);

@@ -16,7 +16,6 @@ static const int64_t rare_collection_ns = 200 * MILLISECOND;
 
 uint32_t unloading_last_gc_count;
 
-static jvmtiEnv *jvmti;
 static const volatile int64_t *unloaded_classes;
 static int64_t unloaded_seen, recheck_at_ns;
 static uint32_t draining_for;
@@ -32,9 +31,8 @@ static bool has_backlog(void)
 
 /* Has the samples named before their classes can go. The writer is nearly always faster than the
  * collector; only an application that has been unloading classes is made to wait for it. */
-static void JNICALL on_collection(jvmtiEnv *unused)
+void unloading_on_collection(void)
 {
-    (void)unused;
     static int64_t previous_ns;
     uint32_t count = ++capture_state.gc_count;
     int64_t time_ns = now_ns();
@@ -51,23 +49,17 @@ static void JNICALL on_collection(jvmtiEnv *unused)
 
 void unloading_start(void)
 {
-    if (!jvmti && (jvmti = jvm_new_jvmti())) {
-        jvmtiCapabilities capabilities = {.can_generate_garbage_collection_events = 1};
-        jvmtiEventCallbacks callbacks = {.GarbageCollectionStart = on_collection};
-        (*jvmti)->AddCapabilities(jvmti, &capabilities);
-        (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
-        unloaded_classes = perf_data_counter("java.cls.unloadedClasses");
-    }
+    jvmtiCapabilities capabilities = {.can_generate_garbage_collection_events = 1};
+    (*jvm.jvmti)->AddCapabilities(jvm.jvmti, &capabilities);
+    unloaded_classes = perf_data_counter("java.cls.unloadedClasses");
     unloaded_seen = unloaded_classes ? *unloaded_classes : 0;
     wary_until = capture_state.gc_count + WARY_COLLECTIONS / 4;
-    if (jvmti)
-        jvm_set_event(jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_START, true);
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_START, true);
 }
 
 void unloading_stop(void)
 {
-    if (jvmti)
-        jvm_set_event(jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_START, false);
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_START, false);
 }
 
 void unloading_check(void)

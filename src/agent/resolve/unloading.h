@@ -8,6 +8,8 @@
 
 void unloading_start(void);
 void unloading_stop(void);
+/* From GarbageCollectionStart, which the two above switch on and off. */
+void unloading_on_collection(void);
 
 /* The writer calls these around each drain, with the engine's lock. */
 void unloading_before_drain(int64_t now_ns);

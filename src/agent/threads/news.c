@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 
-static jvmtiEnv *jvmti;
 static struct __cds_wfcq_head head;
 static struct cds_wfcq_tail tail = {&head.node};
 
@@ -63,13 +62,13 @@ static void announce(JNIEnv *env, jthread thread, uint32_t tid, bool is_self)
     send(news);
 }
 
-static void JNICALL on_start(jvmtiEnv *unused, JNIEnv *env, jthread thread)
+void JNICALL news_on_start(jvmtiEnv *unused, JNIEnv *env, jthread thread)
 {
     (void)unused;
     announce(env, thread, capture_origin().tid, true);
 }
 
-static void JNICALL on_end(jvmtiEnv *unused, JNIEnv *env, jthread thread)
+void JNICALL news_on_end(jvmtiEnv *unused, JNIEnv *env, jthread thread)
 {
     (void)unused, (void)env, (void)thread;
     struct thread_news *news = open_news(capture_origin().tid);
@@ -99,7 +98,7 @@ static void announce_running_threads(JNIEnv *env)
     jthread *running;
     if (!jvm_layout.recognised || (*env)->PushLocalFrame(env, 16) != JNI_OK)
         return;
-    if ((*jvmti)->GetAllThreads(jvmti, &count, &running) == JVMTI_ERROR_NONE) {
+    if ((*jvm.jvmti)->GetAllThreads(jvm.jvmti, &count, &running) == JVMTI_ERROR_NONE) {
         (*env)->EnsureLocalCapacity(env, count + 16);
         (*env)->ExceptionClear(env);
         for (jint i = 0; i < count; i++) {
@@ -114,23 +113,17 @@ static void announce_running_threads(JNIEnv *env)
 
 void news_start(JNIEnv *env)
 {
-    if (!jvmti && !(jvmti = jvm_new_jvmti()))
-        return;
-    jvmtiEventCallbacks callbacks = {.ThreadStart = on_start, .ThreadEnd = on_end};
-    (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
     listening = true;
-    jvm_set_event(jvmti, JVMTI_EVENT_THREAD_END, true);
-    jvm_set_event(jvmti, JVMTI_EVENT_THREAD_START, true);
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_THREAD_END, true);
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_THREAD_START, true);
     announce_running_threads(env);
 }
 
 void news_stop(void)
 {
     listening = false;
-    if (jvmti) {
-        jvm_set_event(jvmti, JVMTI_EVENT_THREAD_START, false);
-        jvm_set_event(jvmti, JVMTI_EVENT_THREAD_END, false);
-    }
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_THREAD_START, false);
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_THREAD_END, false);
     pthread_rwlock_wrlock(&gate);
     pthread_rwlock_unlock(&gate);
 }

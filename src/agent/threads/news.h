@@ -3,6 +3,7 @@
 
 #include "agent/threads/threads.h"
 
+#include <jvmti.h>
 #include <urcu/wfcqueue.h>
 
 struct thread_news {
@@ -27,3 +28,7 @@ void news_start(JNIEnv *env);
 void news_stop(void);
 /* The oldest item, to be freed, or NULL. */
 struct thread_news *news_next(void);
+
+/* The engine's callbacks for ThreadStart and ThreadEnd. */
+void JNICALL news_on_start(jvmtiEnv *unused, JNIEnv *env, jthread thread);
+void JNICALL news_on_end(jvmtiEnv *unused, JNIEnv *env, jthread thread);

@@ -6,6 +6,7 @@
 #include "agent/writer/deliver.h"
 #include "base/time.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,7 +23,7 @@ struct pause {
     char cause[CAUSE_BYTES];
 };
 
-static jvmtiEnv *jvmti;
+static _Atomic bool is_listening;
 static const volatile int64_t *spaces_used[GENERATIONS * SPACES];
 static size_t space_count;
 static const char *cause_now, *cause_before;
@@ -50,14 +51,15 @@ static const char *cause(void)
     return cause_before && collections() != collections_at_start ? cause_before : "";
 }
 
-static void JNICALL on_start(jvmtiEnv *unused)
+void pauses_on_start(void)
 {
-    (void)unused;
+    if (!is_listening)
+        return;
     collections_at_start = collections();
     started_ns = now_ns();
 }
 
-static void JNICALL on_finish(jvmtiEnv *unused)
+void JNICALL pauses_on_finish(jvmtiEnv *unused)
 {
     (void)unused;
     struct pause pause = {.start_ns = atomic_exchange(&started_ns, 0), .end_ns = now_ns()};
@@ -97,23 +99,12 @@ static void find_counters(void)
 
 void pauses_listen(bool on)
 {
-    if (!jvmti && on && (jvmti = jvm_new_jvmti())) {
-        jvmtiCapabilities capabilities = {.can_generate_garbage_collection_events = 1};
-        jvmtiEventCallbacks callbacks = {.GarbageCollectionStart = on_start,
-                                         .GarbageCollectionFinish = on_finish};
-        (*jvmti)->AddCapabilities(jvmti, &capabilities);
-        (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
-        find_counters();
-    }
-    if (!jvmti)
-        return;
-    /* In this order, no pause is seen to start and never to finish. */
-    jvm_set_event(jvmti,
-                  on ? JVMTI_EVENT_GARBAGE_COLLECTION_FINISH : JVMTI_EVENT_GARBAGE_COLLECTION_START,
-                  on);
-    jvm_set_event(jvmti,
-                  on ? JVMTI_EVENT_GARBAGE_COLLECTION_START : JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
-                  on);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_counters);
+    is_listening = false;
+    jvm_set_event(jvm.jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, on);
+    started_ns = 0; /* of a pause whose end was not reported */
+    is_listening = on;
 }
 
 bool pauses_in_progress(void)

@@ -1,10 +1,15 @@
 /* The collector's pauses, timed in JVMTI's callbacks and described from the jstat counters. */
 #pragma once
 
+#include <jvmti.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* On an attached thread, without the engine's lock. */
+/* From the engine's callbacks for GarbageCollectionStart and GarbageCollectionFinish. */
+void pauses_on_start(void);
+void JNICALL pauses_on_finish(jvmtiEnv *unused);
+
+/* On an attached thread, without the engine's lock, while the first of those events is on. */
 void pauses_listen(bool on);
 /* While this is true, any call into the JVM would block. */
 bool pauses_in_progress(void);
