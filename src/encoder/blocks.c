@@ -1,5 +1,7 @@
 #include "encoder/blocks.h"
 
+#include <sys/mman.h>
+#define ZSTD_STATIC_LINKING_ONLY /* for an allocator of our own */
 #include <zstd.h>
 
 enum {
@@ -8,12 +10,33 @@ enum {
     WINDOW_LOG = 19,
     TABLE_LOG = 16,
     /* A flush gives a column entropy tables of its own, which pays from about this size on. */
-    OWN_TABLES_FROM_BYTES = 128
+    OWN_TABLES_FROM_BYTES = 128,
+    MAPPING_HEADER_BYTES = 64
 };
+
+/* malloc would keep zstd's megabytes after a recording, once in each arena that ever served one,
+ * and would raise its thresholds for the application too. */
+static void *map_memory(void *unused, size_t size)
+{
+    (void)unused;
+    size += MAPPING_HEADER_BYTES;
+    size_t *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    *mapping = size;
+    return (char *)mapping + MAPPING_HEADER_BYTES;
+}
+
+static void unmap_memory(void *unused, void *memory)
+{
+    (void)unused;
+    size_t *mapping = (size_t *)((char *)memory - MAPPING_HEADER_BYTES);
+    munmap(mapping, *mapping);
+}
 
 static bool open_stream(struct block_writer *writer)
 {
-    writer->stream = ZSTD_createCCtx();
+    writer->stream = ZSTD_createCCtx_advanced((ZSTD_customMem){map_memory, unmap_memory, NULL});
     if (!writer->stream)
         return false;
     ZSTD_CCtx_setParameter(writer->stream, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
