@@ -21,6 +21,13 @@ static void visit_constant(struct search *search, uint16_t index, bool is_virtua
         search->visit(search->context, callee, is_virtual);
 }
 
+/* Of the next bootstrap method. */
+static struct cursor take_arguments(struct cursor *in)
+{
+    take_u16(in);
+    return take_part(in, 2 * (size_t)take_u16(in));
+}
+
 /* A lambda's body is a method handle among the arguments of its bootstrap method. */
 static void visit_bootstraps(struct search *search)
 {
@@ -28,8 +35,7 @@ static void visit_bootstraps(struct search *search)
     struct cursor in =
         find_attribute(search->file, search->file->attributes, "BootstrapMethods").body;
     for (uint32_t i = 0, count = take_u16(&in); i < count && !in.failed; i++) {
-        take_u16(&in);
-        struct cursor arguments = take_part(&in, 2 * (size_t)take_u16(&in));
+        struct cursor arguments = take_arguments(&in);
         while (search->used_bootstraps[i / 8] >> i % 8 & 1 && cursor_left(&arguments)) {
             uint16_t index = take_u16(&arguments);
             if (pool_tag(pool, index) != CONSTANT_METHOD_HANDLE)
@@ -63,4 +69,38 @@ void visit_callees(const struct class_file *file, const struct class_method *met
     }
     if (has_dynamic_call)
         visit_bootstraps(&search);
+}
+
+/* The call site names the method and returns its interface. The first two arguments of the
+ * bootstrap method are that method's type and the body. */
+void visit_lambdas(const struct class_file *file,
+                   void (*visit)(void *context, struct method_name implemented,
+                                 struct method_name body),
+                   void *context)
+{
+    const struct pool *pool = &file->pool;
+    struct cursor in = find_attribute(file, file->attributes, "BootstrapMethods").body;
+    ARRAY(struct cursor) bootstraps = {0};
+    for (uint32_t left = take_u16(&in); left && !in.failed; left--)
+        in.failed |= !array_push(&bootstraps, take_arguments(&in));
+    for (uint32_t index = 1; bootstraps.count && index < pool->count; index++) {
+        const uint8_t *site = pool->entries[index];
+        if (pool_tag(pool, index) != CONSTANT_INVOKE_DYNAMIC ||
+            u16_at(site + 1) >= bootstraps.count)
+            continue;
+        struct cursor arguments = bootstraps.items[u16_at(site + 1)];
+        uint16_t type = take_u16(&arguments), handle = take_u16(&arguments);
+        const uint8_t *name_and_type = pool->entries[u16_at(site + 3)];
+        struct utf8 factory = pool_utf8(pool, u16_at(name_and_type + 3));
+        const char *result = memmem(factory.bytes, factory.size ? factory.size - 1 : 0, ")L", 2);
+        if (!result || pool_tag(pool, type) != CONSTANT_METHOD_TYPE ||
+            pool_tag(pool, handle) != CONSTANT_METHOD_HANDLE)
+            continue;
+        struct method_name implemented = {
+            {result + 2, (size_t)(factory.bytes + factory.size - result) - 3},
+            pool_utf8(pool, u16_at(name_and_type + 1)),
+            pool_utf8(pool, u16_at(pool->entries[type] + 1))};
+        visit(context, implemented, pool_method(pool, u16_at(pool->entries[handle] + 2)));
+    }
+    array_free(&bootstraps);
 }

@@ -14,6 +14,12 @@ static void touch_callee(void *context, struct method_name callee, bool is_virtu
     touch(context, is_virtual ? callee.holder : callee.descriptor);
 }
 
+static void touch_lambda(void *context, struct method_name implemented, struct method_name body)
+{
+    touch(context, implemented.holder);
+    touch(context, body.name);
+}
+
 static void check_output(const struct buffer *out, struct probe_request *requests, size_t count)
 {
     struct class_file file;
@@ -37,6 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         char sink;
         struct probe_request *requests = calloc(file.methods.count + 1, sizeof *requests);
         visit_annotations(&file, file.attributes, touch, &sink);
+        visit_lambdas(&file, touch_lambda, &sink);
         for (size_t i = 0; i < file.methods.count; i++) {
             visit_annotations(&file, file.methods.items[i].attributes, touch, &sink);
             visit_callees(&file, &file.methods.items[i], touch_callee, &sink);

@@ -48,7 +48,7 @@ static bool may_take_probes(struct utf8 name, bool in_platform)
     struct buffer title = {0};
     put_class_title(&title, name);
     sites_lock();
-    bool may = (rules.has_wanted_sites && (!in_platform || rules.in_platform)) ||
+    bool may = ((rules.has_wanted_sites || rules.follow) && (!in_platform || rules.in_platform)) ||
                rules_that_may_match(rules.active, buffer_string(&title));
     sites_unlock();
     buffer_free(&title);

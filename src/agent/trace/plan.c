@@ -4,6 +4,10 @@
 #include "classfile/callees.h"
 #include "schema/event_types.h"
 
+enum {
+    MAX_SUPERTYPES_SEARCHED = 64
+};
+
 struct method_plan {
     uint32_t site;
     struct reach followed; /* with which its callees were last wanted */
@@ -44,21 +48,20 @@ struct reach plan_reach_in(bool in_platform, struct reach reach)
     return reach;
 }
 
-bool plan_want_callee(struct method_name callee, bool is_virtual, struct reach reach)
+void plan_want_callee(struct method_name callee, bool is_virtual, struct reach reach)
 {
     if (!is_virtual)
         reach = plan_reach_in(utf8_starts(callee.holder, "java/"), reach);
     if (!reach.rules || utf8_starts(callee.holder, "["))
-        return false;
+        return;
     uint32_t id = site_add(holder_add(callee.holder), callee.name, callee.descriptor);
     if (!id)
-        return false;
+        return;
     rules.has_wanted_sites = true;
     bool grew = reach_merge(&sites[id].wanted, reach);
     bool overrides_grew = is_virtual && reach_merge(&sites[id].wanted_of_overrides, reach);
     if (grew || overrides_grew)
         site_needs_review(id, overrides_grew);
-    return grew || overrides_grew;
 }
 
 struct caller {
@@ -78,19 +81,51 @@ static void want_callee(void *context, struct method_name callee, bool is_virtua
         plan_want_callee(callee, is_virtual, caller->below);
 }
 
-/* Wanted through a direct supertype. The review finds the rest, at the price of a retransform. */
+static void note_supertypes(const struct class_file *file)
+{
+    uint32_t id = holder_add(file->name), count = 0;
+    struct cursor interfaces = file->interfaces;
+    uint32_t *types = id && !holder_at(id)->supertypes
+                          ? calloc(cursor_left(&interfaces) / 2 + 2, sizeof *types)
+                          : NULL;
+    if (!types)
+        return;
+    for (struct utf8 type = file->super_name; type.size;
+         type = pool_class(&file->pool, take_u16(&interfaces)))
+        types[count++] = holder_add(type);
+    holder_at(id)->supertypes = types;
+}
+
+/* What is wanted of overrides, by the supertypes that are known by name. The review finds the rest,
+ * at the price of a retransformation. */
+static struct reach reach_from_above(uint32_t holder, struct utf8 name, struct utf8 descriptor)
+{
+    struct reach reach = {0};
+    uint32_t types[MAX_SUPERTYPES_SEARCHED] = {holder}, count = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        reach_merge(&reach, sites[site_find(types[i], name, descriptor)].wanted_of_overrides);
+        for (const uint32_t *above = holder_at(types[i])->supertypes;
+             above && *above && count < COUNT_OF(types); above++)
+            types[count++] = *above;
+    }
+    return reach;
+}
+
 static struct reach inherited_reach(const struct class_file *file,
                                     const struct class_method *method)
 {
-    struct reach reach = {0};
-    if (!rules.has_wanted_sites || method->access & (ACCESS_STATIC | ACCESS_PRIVATE))
-        return reach;
-    struct cursor interfaces = file->interfaces;
-    for (struct utf8 type = file->super_name; type.size;
-         type = pool_class(&file->pool, take_u16(&interfaces)))
-        reach_merge(&reach, sites[site_find(holder_find(type), method->name, method->descriptor)]
-                                .wanted_of_overrides);
-    return reach;
+    if (method->access & (ACCESS_STATIC | ACCESS_PRIVATE))
+        return (struct reach){0};
+    return reach_from_above(holder_find(file->name), method->name, method->descriptor);
+}
+
+static void want_lambda(void *unused, struct method_name implemented, struct method_name body)
+{
+    (void)unused;
+    if (utf8_starts(body.name, "lambda$"))
+        plan_want_callee(body, false,
+                         reach_from_above(holder_find(implemented.holder), implemented.name,
+                                          implemented.descriptor));
 }
 
 static void match_methods(const struct class_file *file, bool in_platform)
@@ -141,6 +176,7 @@ static bool plan_method(const struct class_file *file, const struct class_method
     visit_callees(file, method, want_callee, &caller);
     site->awaits_callees = true;
     holder_at(site->holder)->awaits_callees |= forwards(method);
+    rules.has_urgent_sites |= forwards(method);
     return true;
 }
 
@@ -168,7 +204,11 @@ static bool takes_probes(const struct class_file *file, const struct class_metho
 bool plan_class(const struct class_file *file, bool in_platform, struct probe_request *requests)
 {
     match_methods(file, in_platform);
-    if (!holder_find(file->name) && !rules.has_wanted_sites)
+    if (rules.follow && plan_reach_in(in_platform, (struct reach){rules.active, 0}).rules) {
+        note_supertypes(file);
+        visit_lambdas(file, want_lambda, NULL);
+    }
+    if (!holder_find(file->name))
         return false;
     struct method_plan *plans = calloc(file->methods.count + 1, sizeof *plans);
     if (!plans)

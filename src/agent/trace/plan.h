@@ -12,7 +12,6 @@ bool plan_class(const struct class_file *file, bool in_platform, struct probe_re
 void plan_done(const struct class_file *file, const struct probe_request *requests,
                const char *obstacle);
 
-/* True when that is news. */
-bool plan_want_callee(struct method_name callee, bool is_virtual, struct reach reach);
+void plan_want_callee(struct method_name callee, bool is_virtual, struct reach reach);
 /* What is left of a reach in a class. Only rules that matched in the JDK are followed there. */
 struct reach plan_reach_in(bool in_platform, struct reach reach);

@@ -105,7 +105,13 @@ static void want_lambda_body(void *context, const struct pool *pool, uint32_t in
     if (!body.name.size || memmem(body.holder.bytes, body.holder.size, "$$Lambda", 8))
         return;
     bool is_overridable = !utf8_is(body.name, "<init>") && !utf8_starts(body.name, "lambda$");
-    review->has_work |= plan_want_callee(body, is_overridable, review->lambda_reach);
+    plan_want_callee(body, is_overridable, review->lambda_reach);
+    struct reach planned =
+        sites[site_find(holder_find(body.holder), body.name, body.descriptor)].planned;
+    /* Boxing and the like are of no concern, and a body that has its probes needs no more. */
+    if (plan_reach_in(utf8_starts(body.holder, "java/lang/"), review->lambda_reach).rules &&
+        (is_overridable || reach_merge(&planned, review->lambda_reach)))
+        review->has_work = rules.has_urgent_sites = true;
 }
 
 bool review_class(JNIEnv *jni, const struct loaded_class *loaded)

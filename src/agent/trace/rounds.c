@@ -148,17 +148,33 @@ static void rewrite_classes(const struct loaded_classes *classes, uint32_t round
     array_free(&batch);
 }
 
-void rounds_run(JNIEnv *jni)
+static uint32_t begin_half(uint32_t (*begin)(void))
 {
-    for (;;) {
+    sites_lock();
+    uint32_t round = begin();
+    sites_unlock();
+    return round;
+}
+
+void rounds_run(JNIEnv *jni, bool to_the_end)
+{
+    for (bool again = true; again;) {
+        struct loaded_classes classes;
+        uint32_t round = begin_half(sites_begin_reviews);
+        if (round) {
+            classes = loaded_list(jni);
+            review_subtypes(jni, &classes, round);
+            loaded_list_free(jni, &classes);
+        }
+        /* Listed anew, since another thread may have marked a class that it has just loaded. */
+        if ((round = begin_half(sites_begin_rewrites))) {
+            classes = loaded_list(jni);
+            rewrite_classes(&classes, round);
+            loaded_list_free(jni, &classes);
+        }
         sites_lock();
-        uint32_t round = sites_begin_round();
+        sites_end_round();
+        again = sites_unsettled && (to_the_end || rules.has_urgent_sites);
         sites_unlock();
-        if (!round)
-            return;
-        struct loaded_classes classes = loaded_list(jni);
-        review_subtypes(jni, &classes, round);
-        rewrite_classes(&classes, round);
-        loaded_list_free(jni, &classes);
     }
 }

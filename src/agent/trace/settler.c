@@ -16,10 +16,11 @@ static _Thread_local bool runs_rounds;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 static pthread_t thread;
-static bool is_running, is_asked;
-static struct timespec deadline;
+static bool is_running;
+static uint64_t asked, served;
+static int64_t busy_since_ns;
 
-void settler_run(JNIEnv *jni, uint64_t added_rules)
+static void run(JNIEnv *jni, uint64_t added_rules, bool to_the_end)
 {
     pthread_mutex_lock(&rounds_lock);
     bool is_settler = runs_rounds;
@@ -27,21 +28,25 @@ void settler_run(JNIEnv *jni, uint64_t added_rules)
     runs_rounds = true;
     if (added_rules)
         rounds_find_matches(jni, added_rules);
-    rounds_run(jni);
+    rounds_run(jni, to_the_end);
     runs_rounds = is_settler;
     counters_add_cost(clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns);
     pthread_mutex_unlock(&rounds_lock);
 }
 
+void settler_run(JNIEnv *jni, uint64_t added_rules)
+{
+    run(jni, added_rules, true);
+}
+
 /* It is a Java thread only while it works, which for most patterns is never. */
-static bool run_attached(void)
+static void run_attached(void)
 {
     JNIEnv *jni = jvm_attach("sampler-trace");
     if (!jni)
-        return false;
-    settler_run(jni, 0);
+        return;
+    run(jni, 0, false);
     (*jvm.vm)->DetachCurrentThread(jvm.vm);
-    return true;
 }
 
 static void *serve(void *unused)
@@ -51,14 +56,16 @@ static void *serve(void *unused)
     runs_rounds = true;
     pthread_mutex_lock(&lock);
     while (is_running) {
-        if (!is_asked) {
+        if (served == asked) {
             pthread_cond_wait(&changed, &lock);
             continue;
         }
+        uint64_t serving = asked;
+        busy_since_ns = clock_ns(CLOCK_REALTIME);
         pthread_mutex_unlock(&lock);
-        bool ran = run_attached();
+        run_attached();
         pthread_mutex_lock(&lock);
-        is_asked = ran && sites_unsettled;
+        served = serving;
         pthread_cond_broadcast(&changed);
     }
     pthread_mutex_unlock(&lock);
@@ -79,7 +86,7 @@ void settler_stop(void)
 {
     pthread_mutex_lock(&lock);
     bool was_running = is_running;
-    is_running = is_asked = false;
+    is_running = false;
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
     if (was_running)
@@ -89,13 +96,15 @@ void settler_stop(void)
 static void ask(bool waits)
 {
     pthread_mutex_lock(&lock);
-    if (is_running && !is_asked) {
-        is_asked = true;
-        deadline = timespec_of(clock_ns(CLOCK_REALTIME) + LONGEST_WAIT_NS);
-        pthread_cond_broadcast(&changed);
+    if (served == asked)
+        busy_since_ns = clock_ns(CLOCK_REALTIME);
+    uint64_t request = ++asked;
+    pthread_cond_broadcast(&changed);
+    /* Once a round is overdue, nobody waits for it any more. */
+    for (int late = 0; waits && is_running && served < request && !late;) {
+        struct timespec deadline = timespec_of(busy_since_ns + LONGEST_WAIT_NS);
+        late = pthread_cond_timedwait(&changed, &lock, &deadline);
     }
-    while (waits && is_running && is_asked && !pthread_cond_timedwait(&changed, &lock, &deadline))
-        ;
     pthread_mutex_unlock(&lock);
 }
 

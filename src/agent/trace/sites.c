@@ -17,8 +17,10 @@ static uint32_t last_site;
 static ARRAY(struct holder) holders;
 static struct map by_hash, by_title;
 static struct intern texts;
-static uint32_t next_round = 1;
-static bool round_is_due;
+static struct schedule {
+    uint32_t done;
+    bool is_due;
+} reviews, rewrites;
 static ARRAY(uint32_t) newly_called;
 
 bool sites_init(void)
@@ -127,40 +129,55 @@ uint32_t site_count(void)
     return last_site;
 }
 
-static uint32_t ask_for_round(void)
+static uint32_t ask_for(struct schedule *schedule)
 {
-    sites_unsettled = round_is_due = true;
-    return next_round;
+    sites_unsettled = schedule->is_due = true;
+    return schedule->done + 1;
+}
+
+static uint32_t begin(struct schedule *schedule)
+{
+    bool is_due = schedule->is_due;
+    schedule->is_due = false;
+    return is_due ? ++schedule->done : 0;
 }
 
 void site_needs_review(uint32_t id, bool with_overrides)
 {
     sites_unsettled = true;
     if (with_overrides)
-        holder_at(sites[id].holder)->review_round = ask_for_round();
+        holder_at(sites[id].holder)->review_round = ask_for(&reviews);
     else if (!array_push(&newly_called, id))
         site_needs_review(id, true);
 }
 
 void holder_needs_rewrite(uint32_t id)
 {
-    holder_at(id)->rewrite_round = ask_for_round();
+    holder_at(id)->rewrite_round = ask_for(&rewrites);
 }
 
-uint32_t sites_begin_round(void)
+uint32_t sites_begin_reviews(void)
 {
     /* Most of these were rewritten as their class was loaded, and need no round. */
     for (size_t i = 0; i < newly_called.count; i++) {
         const struct site *site = &sites[newly_called.items[i]];
         struct reach planned = site->planned;
         if (reach_merge(&planned, site->wanted))
-            holder_at(site->holder)->review_round = ask_for_round();
+            holder_at(site->holder)->review_round = ask_for(&reviews);
     }
     array_free(&newly_called);
-    bool due = round_is_due;
-    round_is_due = false;
-    sites_unsettled = due;
-    return due ? next_round++ : 0;
+    rules.has_urgent_sites = false;
+    return begin(&reviews);
+}
+
+uint32_t sites_begin_rewrites(void)
+{
+    return begin(&rewrites);
+}
+
+void sites_end_round(void)
+{
+    sites_unsettled = reviews.is_due || rewrites.is_due || newly_called.count;
 }
 
 static void update_slow_calls(struct site *site)

@@ -55,6 +55,7 @@ struct site {
 struct holder {
     const char *title; /* with dots */
     uint32_t first_site;
+    uint32_t *supertypes;   /* direct ones, ended by 0; NULL unless its bytes were seen */
     uint32_t review_round;  /* in which to look for the methods that its wanted sites stand for */
     uint32_t rewrite_round; /* in which to retransform it */
     bool awaits_callees;    /* of a forwarding method, which has no probe to wait in */
@@ -72,6 +73,7 @@ struct rules {
     uint64_t active;
     uint64_t in_platform; /* those that matched in the JDK, and so are followed within it */
     bool has_wanted_sites;
+    bool has_urgent_sites; /* wanted by code that has no probe in which to wait for them */
     _Atomic uint8_t follow;
 };
 
@@ -109,8 +111,10 @@ struct holder *holder_at(uint32_t id);
 /* For a site that is wanted more than before, perhaps with its overrides. */
 void site_needs_review(uint32_t id, bool with_overrides);
 void holder_needs_rewrite(uint32_t id);
-/* Returns the number of the round that is due, or 0 after clearing sites_unsettled. */
-uint32_t sites_begin_round(void);
+/* The two halves of a round. Each gives the number that the holders it concerns bear, or 0. */
+uint32_t sites_begin_reviews(void);
+uint32_t sites_begin_rewrites(void);
+void sites_end_round(void);
 
 /* Brings what the probes read in line with the rest. Removes probes that are no longer wanted. */
 void site_update(struct site *site);
