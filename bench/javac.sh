@@ -2,11 +2,7 @@
 # handler time, missing roots, size and memory at 1 ms, while javac compiles a JDK module
 . "$(dirname "$0")/lib/frame.sh"
 
-module=${BENCH_MODULE:-java.base}
-need_jdk 11
-[[ -f $jdk/lib/src.zip ]] || fail "$jdk has no lib/src.zip: try SAMPLER_JDK=21"
-jar xf "$jdk/lib/src.zip" "$module"
-find "$module" -name '*.java' ! -name module-info.java ! -path '*/snippet-files/*' >sources
+unpack_module
 drop_contender empty
 drop_contender sampler-again
 

@@ -81,3 +81,13 @@ measure() {
     "$programs/measure" usage "$@" >output 2>&1 || fail "$*: $(tail output)"
     read -r wall_ms cpu_ms peak_mb <usage
 }
+
+# unpack_module: unpacks the JDK module that javac is to compile, sets `module` to its name, and
+# lists its files in `sources`.
+unpack_module() {
+    module=${BENCH_MODULE:-java.base}
+    need_jdk 11
+    [[ -f $jdk/lib/src.zip ]] || fail "$jdk has no lib/src.zip: try SAMPLER_JDK=21"
+    jar xf "$jdk/lib/src.zip" "$module"
+    find "$module" -name '*.java' ! -name module-info.java ! -path '*/snippet-files/*' >sources
+}

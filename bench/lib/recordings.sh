@@ -8,11 +8,8 @@
 read -ra inputs <<<"${BENCH_INPUTS:-}"
 
 record_javac() {
-    need_jdk 11
-    [[ -f $jdk/lib/src.zip ]] || fail "$jdk has no lib/src.zip: try SAMPLER_JDK=21"
-    local module=${BENCH_MODULE:-java.base} name
-    jar xf "$jdk/lib/src.zip" "$module"
-    find "$module" -name '*.java' ! -name module-info.java ! -path '*snippet-files*' >sources
+    local name
+    unpack_module
     drop_contender empty
     drop_contender sampler-again
     for name in "${contenders[@]}"; do
