@@ -36,9 +36,9 @@ assert_equal() {
 assert_between() {
     [[ $1 =~ ^-?[0-9]+(\.[0-9]*)?(e[-+]?[0-9]+)?$ ]] || fail "${4:-value} is '$1', not a number"
     awk "BEGIN { exit !($1 >= ($2) && $1 <= ($3)) }" ||
-        fail "${4:-value} is $1, expected from $2 to $3"
+        fail "${4:-value} is $1, expected from $(calculate "$2") to $(calculate "$3")"
     asserted
-    echo "${4:-value}: $1 (range $2 to $3)"
+    echo "${4:-value}: $1 (from $(calculate "$2") to $(calculate "$3"))"
 }
 
 # assert_near ACTUAL EXPECTED TOLERANCE [WHAT]

@@ -5,6 +5,7 @@
 # includes TREE: a line of "includer included" for each include of a header under src.
 includes() {
     (cd "$1" && grep -rE --include='*.[ch]' '^#include ".*/' src tools) |
+        sed -E 's,^(tools/[^:]*:#include ")\.\./([a-z]),\1tools/\2,' |
         sed -E 's/^src\///; s/:#include "([^"]*)".*/ \1/'
 }
 
