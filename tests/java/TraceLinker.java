@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,13 +25,18 @@ public final class TraceLinker {
         }
     }
 
+    /** Of JDK 8's rt.jar, leaves out the desktop and CORBA. */
+    static boolean isWanted(String name) {
+        return !name.contains("awt/") && !name.contains("swing/") && !name.contains("java2d/")
+                && !name.startsWith("org/omg")
+                && (!name.startsWith("com/sun/") || name.startsWith("com/sun/org/"));
+    }
+
     static void linkAll(Path root, ClassLoader loader) throws IOException {
         try (Stream<Path> files = Files.walk(root)) {
             files.map(file -> root.relativize(file).toString())
                     .filter(name -> name.endsWith(".class") && !name.contains("-"))
-                    // Of JDK 8's rt.jar, leave out the desktop and CORBA.
-                    .filter(name -> !name.matches("(sun|javax)/(awt|swing|java2d).*|java/awt.*")
-                            && !name.matches("com/sun/(?!org).*|org/omg.*"))
+                    .filter(TraceLinker::isWanted)
                     .forEach(name -> link(name.substring(0, name.length() - 6).replace('/', '.'),
                             loader));
         }
@@ -39,10 +45,12 @@ public final class TraceLinker {
     public static void main(String[] sources) throws IOException {
         for (String source : sources) {
             if (source.endsWith(".jar")) {
-                linkAll(FileSystems.newFileSystem(Paths.get(source), (ClassLoader) null).getPath("/"),
+                FileSystem jar = FileSystems.newFileSystem(Paths.get(source), (ClassLoader) null);
+                linkAll(jar.getPath("/"),
                         new URLClassLoader(new URL[] {new File(source).toURI().toURL()}));
             } else {
-                linkAll(Paths.get(URI.create("jrt:/" + source)), null);
+                linkAll(FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules", source),
+                        null);
             }
         }
         System.out.println("linked " + linked);

@@ -10,7 +10,7 @@ else
 fi
 
 mkdir plain traced
-sources=("$root"/tests/java/Trace*.java)
+sources=("$root"/tests/java/Trace{Exits,Shop}.java)
 javac "${quick[@]/#/-J}" -g -d plain "${sources[@]}"
 javac "${quick[@]/#/-J}" -g -d traced "${sources[@]}" \
     "-J-agentpath:$agent=file=javac.smp,trace=com.sun.tools.javac.*"

@@ -28,7 +28,7 @@ public final class CheckRewritten {
         for (String source : sources) {
             Path root = source.endsWith(".jar")
                     ? FileSystems.newFileSystem(Paths.get(source), (ClassLoader) null).getPath("/")
-                    : Paths.get(URI.create("jrt:/" + source));
+                    : FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules", source);
             methods = 0;
             try (Stream<Path> files = Files.walk(root)) {
                 for (Path file : (Iterable<Path>) files::iterator) {
