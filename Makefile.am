@@ -30,7 +30,7 @@ include src/model/local.mk
 include src/output/local.mk
 include src/output/page/local.mk
 include tools/sampler/local.mk
-include tools/manual/local.mk
+include tools/sampler/manual.mk
 include src/protocol/local.mk
 include src/attach/local.mk
 include src/agent/local.mk

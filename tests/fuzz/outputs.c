@@ -38,7 +38,7 @@ static const char *any_word(struct maker *maker)
 static uint64_t any_number(struct maker *maker)
 {
     uint8_t code = cursor_byte(&maker->in);
-    return (code & 128 ? UINT64_MAX : 1 + (code >> 6)) << (code & 63);
+    return (code & 128 ? UINT64_MAX : 1U + (code >> 6)) << (code & 63);
 }
 
 static void make_types(struct maker *maker)
@@ -80,7 +80,7 @@ static void feed_event(struct maker *maker, struct reader_listener listener)
 {
     uint8_t code = cursor_byte(&maker->in);
     uint32_t frames[MOST_FIELDS][MOST_DEPTH];
-    union value values[MOST_FIELDS];
+    union value values[MOST_FIELDS] = {0};
     struct event event = {&maker->types[code % TYPE_COUNT], (int64_t)any_number(maker),
                           .values = values};
     if (code & 4)

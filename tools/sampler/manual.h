@@ -1,7 +1,7 @@
 /* Man pages and completions, written at build time from the verbs' own descriptions. */
 #pragma once
 
-#include "../sampler/command.h"
+#include "command.h"
 
 /* Turns the output of `sampler ps` into targets, one a line. */
 #define TARGET_FILTER "awk 'NR > 1 { print $1; if ($NF ~ /^[A-Za-z0-9._-]+$/) print $NF }'"

@@ -1,9 +1,9 @@
 noinst_PROGRAMS += write-manual
 write_manual_SOURCES = \
-	tools/manual/bash.c \
-	tools/manual/main.c tools/manual/manual.h \
-	tools/manual/pages.c \
-	tools/manual/zsh.c
+	tools/sampler/manual_bash.c \
+	tools/sampler/manual_main.c tools/sampler/manual.h \
+	tools/sampler/manual_pages.c \
+	tools/sampler/manual_zsh.c
 write_manual_LDADD = $(sampler_LDADD)
 write_manual_DEPENDENCIES = $(tool_archives)
 

@@ -1,4 +1,4 @@
-#include "../sampler/help.h"
+#include "help.h"
 #include "manual.h"
 #include "output/format.h"
 #include "schema/options.h"
