@@ -26,6 +26,7 @@ include src/agent/native/local.mk
 include src/sigsafe/local.mk
 include src/agent/engine.mk
 include src/agent/trace/local.mk
+include src/agent/wall/local.mk
 include src/model/local.mk
 include src/output/local.mk
 include src/output/page/local.mk

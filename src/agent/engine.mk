@@ -37,6 +37,7 @@ libengine_a_SOURCES = \
 	src/agent/source/sources.c \
 	src/agent/threads/names.c \
 	src/agent/threads/news.c src/agent/threads/news.h \
+	src/agent/threads/pinned.c src/agent/threads/pinned.h \
 	src/agent/threads/table.c src/agent/threads/table.h \
 	src/agent/threads/threads.c src/agent/threads/threads.h \
 	src/agent/virtual/learn.c src/agent/virtual/learn.h \

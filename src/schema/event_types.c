@@ -84,6 +84,28 @@ const struct event_type event_types[EVENT_ID_COUNT] = {
     [EVENT_CENSUS] = {"census", "Census", "Profile",
                       "The sums of the live events that follow, which replace all earlier ones",
                       .time_unit_ns = 1000, FIELDS({"bytes", FIELD_BYTES}, {"count", FIELD_COUNT})},
+    [EVENT_WALL] = {"wall", "Wall clock", "Profile",
+                    "Where a thread was, running or not, and the elapsed time it stands for",
+                    .flags = EVENT_SAMPLED, .time_unit_ns = 100000,
+                    FIELDS({"stack", FIELD_STACK}, {"wall_ns", FIELD_DURATION},
+                           {"state", FIELD_TEXT})},
+    [EVENT_LOCK] = {"lock", "Locks", "Profile",
+                    "Time lost waiting for a lock, and a thread that held it meanwhile",
+                    .flags = EVENT_SAMPLED, .time_unit_ns = 1000,
+                    FIELDS({"stack", FIELD_STACK}, {"wait_ns", FIELD_DURATION},
+                           {"count", FIELD_COUNT}, {"class", FIELD_TEXT}, {"owner", FIELD_TEXT},
+                           {"owner_stack", FIELD_STACK}, {"lock_id", FIELD_INTEGER})},
+    [EVENT_WAIT] =
+        {"wait", "Waits", "Profile",
+         "Time spent waiting for work or a result: on a condition, queue, latch or future",
+         .flags = EVENT_SAMPLED, .time_unit_ns = 1000,
+         FIELDS({"stack", FIELD_STACK}, {"wait_ns", FIELD_DURATION}, {"count", FIELD_COUNT},
+                {"class", FIELD_TEXT})},
+    [EVENT_LOCK_HOLDER] = {"lock_holder", "Lock holder", "Recording",
+                           "A thread seen holding a lock; the agent folds these into lock events",
+                           .time_unit_ns = 1000,
+                           FIELDS({"stack", FIELD_STACK}, {"lock_id", FIELD_INTEGER},
+                                  {"releases", FIELD_BOOLEAN})},
 };
 
 int event_field(const struct event_type *type, const char *name)

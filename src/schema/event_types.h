@@ -20,6 +20,10 @@ enum event_id {
     EVENT_ALLOC,
     EVENT_LIVE,
     EVENT_CENSUS,
+    EVENT_WALL,
+    EVENT_LOCK,
+    EVENT_WAIT,
+    EVENT_LOCK_HOLDER,
     EVENT_ID_COUNT
 };
 
@@ -116,6 +120,24 @@ enum {
     CENSUS_BYTES,
     CENSUS_COUNT,
     CENSUS_FIELDS
+};
+enum {
+    WALL_STATE = SAMPLE_WEIGHT + 1,
+    WALL_FIELDS
+};
+enum {
+    LOCK_COUNT = SAMPLE_WEIGHT + 1,
+    LOCK_CLASS,
+    LOCK_OWNER, /* a wait event has the fields before this one */
+    LOCK_OWNER_STACK,
+    LOCK_ID,
+    LOCK_FIELDS
+};
+enum {
+    HOLDER_STACK,
+    HOLDER_LOCK_ID,
+    HOLDER_RELEASES,
+    HOLDER_FIELDS
 };
 
 extern const struct event_type event_types[EVENT_ID_COUNT];

@@ -1,6 +1,7 @@
 #include "sigsafe/handler.h"
 
 #include "sigsafe/capture.h"
+#include "sigsafe/inquiry.h"
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/kernel_ring.h"
 #include "sigsafe/native_rules.h"
@@ -226,6 +227,8 @@ void handler_on_timer(int signal, siginfo_t *info, void *context)
         }
         if (value & TIMER_IS_WALL)
             leave_unharmed(&hit, signal);
+    } else if (info->si_code == SI_TIMER && is_inquiry(value)) {
+        inquiry_answer(value, context);
     } else if (info->si_code == POLL_IN) {
         hit.clock = own_clock(hit.origin.tid);
         if (begin(&hit)) {

@@ -6,8 +6,10 @@ libsigsafe_a_SOURCES = \
 	src/sigsafe/futex.h \
 	src/sigsafe/handler.c src/sigsafe/handler.h \
 	src/sigsafe/heap_view.c src/sigsafe/heap_view.h \
+	src/sigsafe/inquiry.c src/sigsafe/inquiry.h \
 	src/sigsafe/jvm_layout.h \
 	src/sigsafe/kernel_ring.c src/sigsafe/kernel_ring.h \
+	src/sigsafe/monitor.c src/sigsafe/monitor.h \
 	src/sigsafe/raw_frame.h \
 	src/sigsafe/restart.c src/sigsafe/restart.h \
 	src/sigsafe/ring.c src/sigsafe/ring.h \

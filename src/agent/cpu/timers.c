@@ -3,6 +3,7 @@
 #include "agent/threads/threads.h"
 #include "base/pages.h"
 #include "sigsafe/capture.h"
+#include "sigsafe/inquiry.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -72,7 +73,8 @@ static int new_timer(clockid_t source, uint32_t tid, uint64_t value)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = timer_signal,
-                             .sigev_value.sival_ptr = (void *)(TIMER_TAG | value),
+                             .sigev_value.sival_ptr =
+                                 (void *)(is_inquiry(value) ? value : TIMER_TAG | value),
                              ._sigev_un._tid = (pid_t)tid};
     int timer;
     if (--timers_left >= 0 && syscall(SYS_timer_create, source, &event, &timer) == 0)
@@ -121,4 +123,12 @@ void timers_delete_all(struct thread_clock *clock)
 int timers_new_probe(void)
 {
     return new_timer(CLOCK_MONOTONIC, capture_origin().tid, TIMER_IS_WALL | MAX_THREAD_CLOCKS);
+}
+
+void timers_inquire(int *timer, uint32_t tid, uint64_t inquiry)
+{
+    if (*timer == NO_TIMER && timer_signal)
+        *timer = new_timer(threads_cpu_clock(tid), tid, inquiry);
+    if (*timer != NO_TIMER)
+        thread_clock_set_timer(*timer, 0, 1, 0);
 }

@@ -22,3 +22,7 @@ void timers_delete_all(struct thread_clock *clock);
 /* A monotonic timer that signals the caller and takes no sample, or NO_TIMER. */
 int timers_new_probe(void);
 void timers_delete(int *timer);
+
+/* Asks a thread a question of sigsafe/inquiry.h, making the timer if it is NO_TIMER. This and
+ * timers_delete need no lock. */
+void timers_inquire(int *timer, uint32_t tid, uint64_t inquiry);

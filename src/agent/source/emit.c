@@ -6,12 +6,13 @@
 #include "sigsafe/thread_clock.h"
 #include "sigsafe/walk.h"
 
-static struct raw_stack ask_jvmti(uint64_t *words, uint32_t skip, uint32_t depth)
+struct raw_stack emit_stack_by_jvmti(jthread thread, uint64_t *words, uint32_t skip)
 {
+    uint32_t depth = capture_state.depth;
     /* The frames are packed into words in place: each word is written behind the next read. */
     jvmtiFrameInfo *frames = (jvmtiFrameInfo *)words;
     jint count;
-    if ((*jvm.jvmti)->GetStackTrace(jvm.jvmti, NULL, (jint)skip, (jint)depth + 1, frames, &count))
+    if ((*jvm.jvmti)->GetStackTrace(jvm.jvmti, thread, (jint)skip, (jint)depth + 1, frames, &count))
         return (struct raw_stack){words, 0};
     for (jint i = 0; i < count; i++)
         words[i] = walk_method_id_frame((uintptr_t)frames[i].method, frames[i].location);
@@ -25,7 +26,7 @@ struct raw_stack emit_own_stack(uint64_t *words, uint32_t skip)
     uint32_t depth = capture_state.depth;
     uintptr_t thread = own_java_thread();
     if (!thread || clock_settings.use_agct)
-        return ask_jvmti(words, skip, depth);
+        return emit_stack_by_jvmti(NULL, words, skip);
     struct raw_stack stack = walk_from_anchor(thread, words, depth + skip);
     /* Below the first Java frame there may be a stub of the JVM's. */
     for (; stack.count && raw_tag_of(*stack.words) != RAW_MARKER; stack.words++, stack.count--)

@@ -6,7 +6,9 @@
 #include "agent/trace/trace.h"
 #include "agent/virtual/virtual.h"
 #include "agent/vitals/vitals.h"
+#include "agent/wall/wall.h"
 
 const struct source *const sources[] = {
-    &virtual_source, &cpu_source, &alloc_source, &live_source, &vitals_source, &trace_source, NULL,
+    &virtual_source, &cpu_source,    &wall_source,  &alloc_source,
+    &live_source,    &vitals_source, &trace_source, NULL,
 };
