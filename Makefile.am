@@ -35,6 +35,7 @@ include tools/sampler/manual.mk
 include src/protocol/local.mk
 include src/attach/local.mk
 include src/agent/local.mk
+include src/agent/api/local.mk
 include tests/agents/local.mk
 include packaging/local.mk
 include tests/local.mk

@@ -26,6 +26,8 @@ enum event_flag {
     EVENT_SAMPLED = 1,
     /* Describes the recording, not the application, and is repeated in every segment. */
     EVENT_HEADER = 2,
+    /* Defined by the application. Field 0 is its duration, and field 1 its stack. */
+    EVENT_CUSTOM = 4,
 };
 
 enum {

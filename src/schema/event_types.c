@@ -106,6 +106,17 @@ const struct event_type event_types[EVENT_ID_COUNT] = {
                            .time_unit_ns = 1000,
                            FIELDS({"stack", FIELD_STACK}, {"lock_id", FIELD_INTEGER},
                                   {"releases", FIELD_BOOLEAN})},
+    [EVENT_PHYSICAL_MEMORY] = {"physical_memory", "Physical memory", "System",
+                               "The memory of the container, if it is limited, or of the machine",
+                               .time_unit_ns = 1000,
+                               FIELDS({"total", FIELD_BYTES}, {"used", FIELD_BYTES})},
+    [EVENT_CPU_LOAD] = {"cpu_load", "CPU load", "System",
+                        "The shares, from 0 to 1, that the JVM used of the CPUs it may use and all "
+                        "processes of the machine's, since the last such event",
+                        .time_unit_ns = 1000, FIELDS({"jvm", FIELD_REAL}, {"machine", FIELD_REAL})},
+    [EVENT_HEAP] = {"heap", "Heap", "JVM", "The Java heap at one moment", .time_unit_ns = 1000,
+                    FIELDS({"used", FIELD_BYTES}, {"committed", FIELD_BYTES},
+                           {"max", FIELD_BYTES})},
 };
 
 int event_field(const struct event_type *type, const char *name)

@@ -24,6 +24,9 @@ enum event_id {
     EVENT_LOCK,
     EVENT_WAIT,
     EVENT_LOCK_HOLDER,
+    EVENT_PHYSICAL_MEMORY,
+    EVENT_CPU_LOAD,
+    EVENT_HEAP,
     EVENT_ID_COUNT
 };
 

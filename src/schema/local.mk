@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libschema.a
 libschema_a_SOURCES = \
 	src/schema/catalog.c src/schema/catalog.h \
+	src/schema/custom.c src/schema/custom.h \
 	src/schema/event.h \
 	src/schema/event_types.c src/schema/event_types.h \
 	src/schema/file_name.c src/schema/file_name.h \

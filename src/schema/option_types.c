@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/time.h"
+#include "schema/custom.h"
 #include "schema/event.h"
 #include "schema/trace_pattern.h"
 
@@ -50,6 +51,12 @@ const struct option_type option_types[] = {
      .events = "calls call call_span traced", .check = trace_pattern_check},
     {"follow", OPTION_COUNT, FIELD(follow), "N",
      "also trace what traced methods call, N levels down", .most = TRACE_MAX_FOLLOW},
+    {"custom", OPTION_LIST, FIELD(custom), "NAME[:TIME][:nostack]",
+     "keep only these of the application's own events, or none with off; may repeat",
+     .check = custom_item_check},
+    {"periodic", OPTION_TIME, FIELD(periodic_ns), "TIME",
+     "read physical memory, CPU load and the heap this often", .bare = "1s",
+     .least = 10 * MILLISECOND, .most = 86400 * SECOND, .events = "physical_memory cpu_load heap"},
     {"file", OPTION_PATH, FIELD(file), "PATH",
      "the recording; %p is the pid, %t the time, %h the host", .fallback = "sampler-%p-%t.smp",
      .check = check_recording_name, .lasting = true},

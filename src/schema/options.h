@@ -32,6 +32,8 @@ struct options {
     bool live;
     char trace[OPTION_TEXT_BYTES];
     int64_t follow;
+    char custom[OPTION_TEXT_BYTES]; /* empty for CUSTOM_ALL */
+    int64_t periodic_ns;
     char file[OPTION_TEXT_BYTES];
     int64_t duration_ns, window_ns, flush_ns;
     struct limit rotate, keep;

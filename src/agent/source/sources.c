@@ -1,5 +1,6 @@
 #include "agent/source/source.h"
 
+#include "agent/api/periodic.h"
 #include "agent/cpu/cpu.h"
 #include "agent/memory/alloc.h"
 #include "agent/memory/live.h"
@@ -9,6 +10,6 @@
 #include "agent/wall/wall.h"
 
 const struct source *const sources[] = {
-    &virtual_source, &cpu_source,    &wall_source,  &alloc_source,
-    &live_source,    &vitals_source, &trace_source, NULL,
+    &virtual_source, &cpu_source,   &wall_source,     &alloc_source, &live_source,
+    &vitals_source,  &trace_source, &periodic_source, NULL,
 };

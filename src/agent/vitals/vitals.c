@@ -86,6 +86,12 @@ static void read_all(void)
     reading[JVM_THREADS].number = java_threads ? (uint64_t)*java_threads : threads_count();
 }
 
+const union value *vitals_read(void)
+{
+    read_all();
+    return reading;
+}
+
 static void deliver_reading(int64_t time_ns)
 {
     union value values[JVM_FIELDS];

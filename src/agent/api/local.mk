@@ -1,0 +1,3 @@
+libengine_a_SOURCES += \
+	src/agent/api/machine.c src/agent/api/machine.h \
+	src/agent/api/periodic.c src/agent/api/periodic.h
