@@ -6,6 +6,8 @@ enum {
     PATH_COUNT = 16
 };
 
+#define MOST_WEIGHT ((uint64_t)INT64_MAX) /* of a series: 292 years, or 8 EiB */
+
 /* A thread's next stack mostly begins like its last, so that part of the tree is not walked again.
  */
 struct path {
@@ -257,6 +259,14 @@ static int64_t time_of(const struct sample *sample)
 
 void series_add(struct series *series, struct profile *profile, const struct sample *sample)
 {
+    /* Only a forged input weighs this much. Refusing it keeps every part within the whole. */
+    if (sample->event->values[SAMPLE_WEIGHT].number > MOST_WEIGHT - series->weight) {
+        texts_add_once(
+            &profile->notices,
+            profile_text(profile,
+                         "some samples are left out: their weights are too large to be true."));
+        return;
+    }
     uint64_t samples = count_sample(series, profile->catalog, sample);
     if (profile->needs.no_stacks)
         return;
