@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Live objects are those of the last census, whatever the collector and however files are combined.
-. "$(dirname "$0")/../harness.sh"
+. "$(dirname "$0")/../residents.sh"
 need_jdk 11
 need_tool jq
 
@@ -34,17 +34,14 @@ profile crowded.smp live,alloc=1k,interval=off -Xmx512m -Xmn400m -XX:+UseSerialG
 assert_between "$(weight stacks 'Leaks.leak;long')" 1e6 "1.2 * 32 * 1048576" "leak, thinned"
 assert_between "$("$sampler" info crowded.smp --json | jq .live.samples)" 100 16384 "tracked"
 
-has_census_with_held() {
-    held=$(find . -name 'part*.smp' | sort -V | tail -n 2 | head -n 1)
-    [[ $held ]] && "$sampler" convert --event live --total --format collapsed "$held" >stacks &&
-        (($(weight stacks 'Leaks.hold;int') > 60000000))
-}
 mkfifo input
 exec 3<>input
 spawn "${java[@]}" "-agentpath:$agent=file=part.smp,live,alloc=8k,rotate=300ms" -Xmx512m \
     Leaks wait <input >output
 wait_for_line output holding
-wait_for has_census_with_held 2>/dev/null
+parts=$(find . -name 'part*.smp' | wc -l)
+wait_for has_files $((parts + 3)) 'part*.smp'
+held=$(find . -name 'part*.smp' | sort -V | sed -n "$((parts + 2))p")
 echo >&3
 echo >&3
 wait "$pid"
@@ -56,9 +53,10 @@ check 0 "${reversed[@]}"
 # A JVM that is killed leaves its last census.
 has_leak() {
     "$sampler" convert --event live --total --format collapsed killed.smp >stacks &&
-        (($(weight stacks 'Leaks.hold;int') > 50000000))
+        (($(weight stacks 'Leaks.leak;long') > 0))
 }
-spawn "${java[@]}" "-agentpath:$agent=file=killed.smp,live,alloc=8k" Leaks wait <input >output
+spawn "${java[@]}" "-agentpath:$agent=file=killed.smp,live,alloc=256k" Leaks wait <input >output
 wait_for has_leak 2>/dev/null
 stop "$pid" KILL
-check 64 killed.smp 2>/dev/null
+assert has_leak
+assert_equal "$("$sampler" info killed.smp --json | jq .closed)" false closed

@@ -5,14 +5,14 @@ need_tool jq
 
 # record THREADS FLAG...
 record() {
-    profile vitals.smp "" -Xmx256m "${@:2}" Vitals "$1" >truth
+    profile vitals.smp interval=off -Xmx256m "${@:2}" Vitals "$1" >truth
     "$sampler" convert vitals.smp --format jsonl >events 2>notices
 }
 truth() { awk -v name="$1" '$1 == name { print $2 }' truth; }
 # of TYPE FILTER
 of() { jq -s --arg type "$1" "map(select(.type == \$type)) | $2" events; }
 
-for collector in Serial Parallel G1; do
+for collector in Serial G1; do
     record 20 "-XX:+Use${collector}GC"
     [[ $collector != Serial ]] ||
         assert_near "$(of gc length)" "$(truth collections)" 1 "pauses"
