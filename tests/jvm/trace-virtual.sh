@@ -3,14 +3,19 @@
 . "$(dirname "$0")/../tracing.sh"
 use_java 21
 
-profile virtual.smp trace=TraceVirtual.serve,follow=1 -Djdk.virtualThreadScheduler.parallelism=4 \
-    TraceVirtual
+profile virtual.smp trace=TraceVirtual.serve:0,follow=1 \
+    -Djdk.virtualThreadScheduler.parallelism=4 TraceVirtual
 read_calls virtual.smp
 assert_tree <<'END'
 TraceVirtual.serve 5000 1000
 TraceVirtual.serve > TraceVirtual.await 5000 0
 TraceVirtual.serve > TraceVirtual.step 10000 0
 END
+"$sampler" convert virtual.smp --format jsonl | jq -c 'select(.type == "call")' >kept
+assert_between "$(wc -l <kept)" 500 5000 "calls kept"
+assert_equal "$(jq -s 'map(select(.virtual).java_id) | unique | length' kept)" "$(wc -l <kept)" \
+    "their virtual threads"
+assert_equal "$(jq -s 'all(.stack[-1] == "TraceVirtual.serve")' kept)" true "their leaf is the method"
 
 # Also with probes in the scheduler, and in all else that mounting a thread runs.
 profile all.smp 'trace=*' TraceVirtual
