@@ -6,11 +6,7 @@ need_tool node "${CHROMIUM:-chromium}"
 
 # Compiles a module again and again, as one run takes too few samples on a fast machine.
 record_javac() {
-    local module=${BENCH_MODULE:-java.base}
-    need_jdk 11
-    [[ -f $jdk/lib/src.zip ]] || fail "$jdk has no lib/src.zip: try SAMPLER_JDK=21"
-    jar xf "$jdk/lib/src.zip" "$module"
-    find "$module" -name '*.java' ! -name module-info.java ! -path '*snippet-files*' >sources
+    unpack_module
     until [[ -f all.smp ]] && (($("$sampler" info all.smp --json | jq .cpu.samples) >= 1000000)); do
         javac "-J-agentpath:$agent=interval=100us,file=one.smp" -nowarn -proc:none \
             --patch-module "$module=$module" -d classes @sources >javac.log 2>&1

@@ -11,6 +11,7 @@ const shop = pageOf(
         ['wall', 0, 'worker-1', {}, stack('Worker.run Shop.checkout'), 4 * SECOND, 'running'],
         ['wall', 4 * SECOND, 'worker-1', {}, parked, 6 * SECOND, 'waiting'],
         ['wall', 0, 'worker-2', {}, stack('Worker.run Shop.search'), 10 * SECOND, 'blocked'],
+        ['wall', 0, 'spare-1', {}, stack('Worker.run Worker.start'), 200 * MS, 'running'],
         ...[1, 2, 3].map((n) => ['wall', 0, `spare-${n}`, {}, parked, 10 * SECOND, 'waiting']),
         [
             'alloc',
@@ -120,7 +121,7 @@ test('the wall view folds idle threads, and cuts long waits at the ends of a ran
     assert.equal(await text(page, '#idle'), '3 idle threads folded');
     assert.match(await hover(page, 0, 0.5), /^Wall · 20.0 s/);
     await page.click('#idle');
-    assert.match(await hover(page, 0, 0.5), /^Wall · 50.0 s/);
+    assert.match(await hover(page, 0, 0.5), /^Wall · 50.2 s/);
     await page.selectOption('#state-menu', 'waiting');
     assert.match(await hover(page, 0, 0.6), /^Wall · 36.0 s/);
     const ranged = await open(`${shop}#tab=wall&from=3&to=5&thread=worker-1`);

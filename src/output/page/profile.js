@@ -66,7 +66,7 @@ import { readTree } from './tree.js';
 /** @typedef {ReturnType<typeof readProfile>} Profile */
 
 const MICROSECOND_NS = 1000;
-const SPANNING_EVENTS = ['wall', 'lock'];
+const SPANNING_EVENTS = ['wall', 'lock', 'wait'];
 
 /**
  * @template Value

@@ -32,8 +32,8 @@ export const FACETS = [
 
 /** States in which a thread has nothing to do, as against running or being held up. */
 const IDLE_STATE = /wait|sleep|park|idle/i;
-/** A thread counts as idle when it spends at least this share of its time in them. */
-const IDLE_SHARE = 0.999;
+/** A thread counts as idle when it spends at least this share of its time in them, at one stack. */
+const IDLE_SHARE = 0.95;
 
 /** @param {Profile} profile */
 function statesByLabels({ labels }) {
@@ -74,7 +74,8 @@ export function sumById(ids, weights, idCount) {
 }
 
 /**
- * The threads that did nothing but wait. None is idle if all would be.
+ * The threads that only waited for work; one that waits in many places is getting work done.
+ * None is idle if all would be.
  * @param {Profile} profile
  * @param {SampledEvent} event
  * @returns {boolean[]} by thread
@@ -83,7 +84,16 @@ export function findIdleThreads(profile, { samples }) {
     const threads = profile.threadNames;
     const isWaiting = statesByLabels(profile).map(([name]) => IDLE_STATE.test(name ?? ''));
     const waits = keepWhere(samples.labels, samples.weight, isWaiting);
-    const waited = sumById(samples.thread, waits, threads.length);
+    const waited = new Float64Array(threads.length);
+    /** @type {Map<number, number>} */
+    const byPlace = new Map();
+    waits.forEach((weight, i) => {
+        const thread = samples.thread[i];
+        const place = samples.node[i] * threads.length + thread;
+        const sum = (byPlace.get(place) ?? 0) + weight;
+        byPlace.set(place, sum);
+        waited[thread] = Math.max(waited[thread], sum);
+    });
     const lived = sumById(samples.thread, samples.weight, threads.length);
     const idle = threads.map((_, id) => waited[id] > 0 && waited[id] >= IDLE_SHARE * lived[id]);
     return idle.some((isIdle, id) => !isIdle && lived[id] > 0) ? idle : idle.fill(false);

@@ -9,8 +9,8 @@ import { stacksThrough, sumByMethod, weigh } from './tree.js';
 /** @import { Change, Choice, Comparison, Subject } from './subject.js' */
 /** @import { Weights } from './tree.js' */
 
-/** Standard deviations. Many boxes are tested at once, so chance must be given a wide berth. */
-const NOISE_DEVIATIONS = 4;
+/** Standard deviations. A box needs about nine samples to pass them. */
+const NOISE_DEVIATIONS = 3;
 
 /**
  * @param {Profile} profile
@@ -79,13 +79,12 @@ function splitSamples(profile, { event, tree, nodes, inRange }, method, calls) {
 /**
  * How many samples of equal weight would be as noisy as these.
  * @param {Float64Array} weights
- * @param {number} period
  */
-function effectiveCount(weights, period) {
+function effectiveCount(weights) {
     let [sum, squares] = [0, 0];
     for (const weight of weights) {
         sum += weight;
-        squares += weight * Math.min(weight, period || weight);
+        squares += weight * weight;
     }
     return sum > 0 ? (sum * sum) / squares : 0;
 }
@@ -102,8 +101,14 @@ function compareShares(normal, slow, [normalCount, slowCount]) {
     const judge = (before, after) => {
         const pooled =
             (before * normalCount + after * slowCount) / (normalCount + slowCount) / whole;
+        /** @type {(share: number, count: number) => number} */
+        const variance = (share, count) => Math.max(0, share * (1 - share)) / count;
+        // The pooled estimate alone would take one stray sample on the smaller side for a change.
         const deviation = Math.sqrt(
-            Math.max(0, pooled * (1 - pooled)) * (1 / normalCount + 1 / slowCount),
+            Math.max(
+                variance(pooled, normalCount) + variance(pooled, slowCount),
+                variance(before / whole, normalCount) + variance(after / whole, slowCount),
+            ),
         );
         const isReal = Math.abs(after - before) / whole > NOISE_DEVIATIONS * deviation + 1e-6;
         return { before, after, strength: isReal ? changeStrength(after - before, whole) : 0 };
@@ -145,7 +150,7 @@ export function compareSlowCalls(profile, choice, method, calls) {
     const inAll = formatDuration(calls.reduce((sum, { duration }) => sum + duration, 0));
     const name = `${choice.event.label} during ${formatCounted(calls.length, 'slow call')} (${inAll} in all)`;
     const subject = subjectOfSamples(choice, during, name);
-    const counts = [others, during].map((weights) => effectiveCount(weights, choice.event.period));
+    const counts = [others, during].map(effectiveCount);
     if (counts.includes(0)) return subject;
     const scale = subject.weights.total[0] / others.reduce((sum, weight) => sum + weight, 0);
     const normal = weigh(
