@@ -14,8 +14,8 @@
 #include <inttypes.h>
 
 enum {
-    /* What the JVM spends on reaching the callback: measured, since it cannot be timed within. */
-    ALARM_COST_NS = 400,
+    /* About what the JVM spends on reaching the callback, which cannot be timed from within. */
+    ALARM_COST_NS = 200,
     /* In a capture's words, past the deepest stack. */
     NAME_WORDS_AT = STACK_MAX_DEPTH + 1024
 };
