@@ -27,6 +27,7 @@ include src/sigsafe/local.mk
 include src/agent/engine.mk
 include src/agent/trace/local.mk
 include src/agent/wall/local.mk
+include src/agent/lock/local.mk
 include src/model/local.mk
 include src/output/local.mk
 include src/output/page/local.mk

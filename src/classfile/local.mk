@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libclassfile.a
 libclassfile_a_SOURCES = \
 	src/classfile/bytes.h \
+	src/classfile/binder_class.c src/classfile/binder_class.h \
 	src/classfile/callees.c src/classfile/callees.h \
 	src/classfile/class_file.c src/classfile/class_file.h \
 	src/classfile/code.c src/classfile/code.h \

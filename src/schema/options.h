@@ -27,7 +27,7 @@ struct options {
     int64_t depth;
     enum walker_choice walker;
     bool kernel;
-    int64_t wall_ns;
+    int64_t wall_ns, lock_ns;
     int64_t alloc_bytes;
     bool live;
     char trace[OPTION_TEXT_BYTES];

@@ -129,6 +129,9 @@ void timers_inquire(int *timer, uint32_t tid, uint64_t inquiry)
 {
     if (*timer == NO_TIMER && timer_signal)
         *timer = new_timer(threads_cpu_clock(tid), tid, inquiry);
-    if (*timer != NO_TIMER)
+    /* Setting it anew would keep it ahead of a thread that each tick preempts. */
+    struct itimerspec left;
+    if (*timer != NO_TIMER && syscall(SYS_timer_gettime, *timer, &left) == 0 &&
+        !left.it_value.tv_nsec)
         thread_clock_set_timer(*timer, 0, 1, 0);
 }

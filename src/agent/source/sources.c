@@ -2,6 +2,7 @@
 
 #include "agent/api/periodic.h"
 #include "agent/cpu/cpu.h"
+#include "agent/lock/lock.h"
 #include "agent/memory/alloc.h"
 #include "agent/memory/live.h"
 #include "agent/trace/trace.h"
@@ -10,6 +11,6 @@
 #include "agent/wall/wall.h"
 
 const struct source *const sources[] = {
-    &virtual_source, &cpu_source,   &wall_source,     &alloc_source, &live_source,
-    &vitals_source,  &trace_source, &periodic_source, NULL,
+    &virtual_source, &cpu_source,    &wall_source,  &lock_source,     &alloc_source,
+    &live_source,    &vitals_source, &trace_source, &periodic_source, NULL,
 };

@@ -18,12 +18,8 @@
 
 SAMPLE_TYPE(counted_type, "cpu", "Samples", "A stack at which a counted event occurred",
             {"samples", FIELD_COUNT});
-SAMPLE_TYPE(wall_type, "wall", "Wall clock", "A thread's stack, and the time it stands for",
-            {"wall_ns", FIELD_DURATION}, {"state", FIELD_TEXT});
 SAMPLE_TYPE(native_type, "native", "In native code",
             "A thread that runs or waits in a native method", {"wall_ns", FIELD_DURATION});
-SAMPLE_TYPE(lock_type, "lock", "Locks", "A wait for a lock", {"wait_ns", FIELD_DURATION},
-            {"class", FIELD_TEXT}, {"owner", FIELD_TEXT});
 
 static void emit_cpu(struct import *import, const struct jfr_record *record, uint64_t cpu_ns)
 {
@@ -38,7 +34,7 @@ void import_wall_sample(struct import *import, const struct jfr_record *record)
         state += strlen("STATE_");
     for (char *at = state; *at; at++)
         *at = *at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at;
-    import_emit(import, record, &wall_type,
+    import_emit(import, record, &event_types[EVENT_WALL],
                 (union value[]){{0},
                                 {.number = samples * jfr_wall_period_ns(import->survey)},
                                 {.text = strcmp(state, "runnable") ? jfr_keep(import->chunk, state)
@@ -120,13 +116,13 @@ void import_live_object(struct import *import, const struct jfr_record *record)
 static void emit_lock(struct import *import, const struct jfr_record *record, union value class)
 {
     uint32_t owner = jfr_thread(&import->constants, record, JFR_previousOwner);
-    import_emit(
-        import, record, &lock_type,
-        (union value[]){
-            {0},
-            {.number = import_span_ns(import, record->values[JFR_duration])},
-            class,
-            {.text = owner ? catalog_thread(import->chunk->source->catalog, owner)->name : ""}});
+    import_emit(import, record, &event_types[EVENT_LOCK],
+                (union value[LOCK_FIELDS]){
+                    [SAMPLE_WEIGHT].number = import_span_ns(import, record->values[JFR_duration]),
+                    [LOCK_COUNT].number = 1,
+                    [LOCK_CLASS] = class,
+                    [LOCK_OWNER].text =
+                        owner ? catalog_thread(import->chunk->source->catalog, owner)->name : ""});
 }
 
 void import_monitor_enter(struct import *import, const struct jfr_record *record)
