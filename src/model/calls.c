@@ -230,3 +230,10 @@ uint64_t calls_percentile_floor_ns(const struct call_figures *figures, double sh
 {
     return histogram_lowest_ns(histogram_bucket_at(&figures->durations, share));
 }
+
+void calls_describe_miss(const struct traced_pattern *pattern, const char *when, struct buffer *out)
+{
+    buffer_printf(out, "trace=%s matched no method%s", pattern->text, when);
+    if (*pattern->suggestion)
+        buffer_printf(out, "; did you mean %s?", pattern->suggestion);
+}

@@ -63,3 +63,6 @@ const struct traced_method *calls_method(struct calls *calls, const char *name);
 uint64_t calls_percentile_ns(const struct call_figures *figures, double share);
 /* The least duration that the call at that percentile may have had, so as not to miss it. */
 uint64_t calls_percentile_floor_ns(const struct call_figures *figures, double share);
+/* Appends a sentence for a pattern that matched nothing; `when` is "" or such as " so far". */
+void calls_describe_miss(const struct traced_pattern *pattern, const char *when,
+                         struct buffer *out);

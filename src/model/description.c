@@ -105,8 +105,7 @@ static bool take_notice(struct profile *profile, const struct event *event)
 
 static bool take_other_header(struct profile *profile, const struct event *event)
 {
-    if (profile->needs.calls)
-        calls_add(&profile->calls, event);
+    calls_add(&profile->calls, event);
     return true;
 }
 

@@ -203,6 +203,14 @@ struct texts profile_warnings(const struct profile *profile)
     struct texts warnings = {0};
     for (size_t i = 0; i < profile->notices.count; i++)
         texts_add(&warnings, profile->notices.items[i]);
+    for (size_t i = 0; i < profile->calls.patterns.count; i++) {
+        if (profile->calls.patterns.items[i].matched)
+            continue;
+        struct buffer miss = {0};
+        calls_describe_miss(&profile->calls.patterns.items[i], "", &miss);
+        texts_add(&warnings, printed_text(profile, "%s", buffer_string(&miss)));
+        buffer_free(&miss);
+    }
     for (size_t i = 0; i < profile->counters.count; i++) {
         struct counter counter = profile->counters.items[i];
         const char *suffix = strrchr(counter.name, '.');

@@ -61,6 +61,9 @@ assert_equal "$(jq '[.methods[].self_ns] | add == input.tree[0].total_ns' calls.
 read_calls other.smp
 echo "Ledger.flush 210 0" | assert_tree
 
+"$sampler" record -d 10ms --trace TraceShop.Card.pey -o missed.smp "$pid" 2>said
+assert_contains said 'matched no method so far; did you mean TraceShop$Card.pay'
+
 serve
 "$sampler" start "$pid" --trace 'TraceShop$Card.pay' --rotate 20ms --file "$PWD/rotated.smp"
 serve

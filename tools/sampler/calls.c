@@ -1,6 +1,5 @@
 #include "output/calls.h"
 #include "conversion.h"
-#include "output/text.h"
 
 enum {
     SLOWEST_CALLS = 5
@@ -10,22 +9,6 @@ struct style {
     size_t rows;
     bool json, dot;
 };
-
-static void report_misses(const struct calls *calls)
-{
-    for (size_t i = 0; i < calls->patterns.count; i++) {
-        const struct traced_pattern *pattern = &calls->patterns.items[i];
-        if (pattern->matched)
-            continue;
-        text_print(stderr, "sampler: trace=", pattern->text, " matched no method");
-        if (*pattern->suggestion)
-            text_print(stderr, "; did you mean ", pattern->suggestion, "?");
-        fputc('\n', stderr);
-    }
-    if (!calls->patterns.count && !calls->nodes.count)
-        report("the input has no traced calls; record with trace=PATTERN, as in "
-               "trace=com.acme.Shop.checkout,follow=3");
-}
 
 static void print(struct profile *profile, const void *argument)
 {
@@ -37,8 +20,9 @@ static void print(struct profile *profile, const void *argument)
         calls_write_dot(stdout, profile, style->rows);
     else
         calls_write_text(stdout, profile, style->rows);
-    fflush(stdout);
-    report_misses(&profile->calls);
+    if (!profile->calls.patterns.count && profile->calls.nodes.count < 2)
+        report("the input has no traced calls; record with trace=PATTERN, as in "
+               "trace=com.acme.Shop.checkout,follow=3");
 }
 
 static int run(const struct command *command)

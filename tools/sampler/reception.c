@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/time.h"
+#include "model/calls.h"
 #include "model/memory.h"
 #include "output/text.h"
 #include "reader/reader.h"
@@ -28,6 +29,7 @@ struct state {
     struct catalog catalog;
     struct reader *reader;
     struct intern notices;
+    struct calls calls;
     int file, signals;
     bool on_terminal, shows_notices, ending, over;
     int64_t start_ns, deadline_ns;
@@ -51,6 +53,18 @@ static void show_notice(struct state *state, const char *message)
     }
 }
 
+static void show_misses(struct state *state)
+{
+    for (size_t i = 0; i < state->calls.patterns.count; i++) {
+        if (state->calls.patterns.items[i].matched)
+            continue;
+        struct buffer miss = {0};
+        calls_describe_miss(&state->calls.patterns.items[i], " so far", &miss);
+        show_notice(state, buffer_string(&miss));
+        buffer_free(&miss);
+    }
+}
+
 static void take_event(void *context, const struct event *event)
 {
     struct state *state = context;
@@ -59,6 +73,8 @@ static void take_event(void *context, const struct event *event)
     if (state->shows_notices && strcmp(type->name, "notice") == 0 && type->field_count &&
         type->fields[0].kind == FIELD_TEXT)
         show_notice(state, event->values[0].text);
+    if (state->shows_notices && type->flags & EVENT_HEADER)
+        calls_add(&state->calls, event);
 }
 
 static void show_progress(const struct state *state)
@@ -107,6 +123,7 @@ static bool receive(struct state *state, struct error *error)
             take_signal(state);
         if (watched[0].revents && !take_bytes(state, error))
             return false;
+        show_misses(state);
         if (state->on_terminal)
             show_progress(state);
         /* Time in which we were suspended is not the agent's fault, so what waits is read. */
@@ -159,6 +176,7 @@ bool reception_run(struct reception reception, struct outcome *outcome, struct e
     struct state state = {reception, .signals = catch_signals(&before), .start_ns = now_ns(),
                           .file = outcome_open(outcome, error),
                           .on_terminal = reception.live && isatty(STDERR_FILENO)};
+    state.calls.catalog = &state.catalog;
     /* A conversion reports them too, but only at the end. */
     state.shows_notices = state.on_terminal || (reception.live && !outcome->format);
     bool open_ended = reception.live && !reception.duration_ns;
@@ -179,6 +197,7 @@ bool reception_run(struct reception reception, struct outcome *outcome, struct e
     reader_free(state.reader);
     catalog_free(&state.catalog);
     intern_free(&state.notices);
+    calls_free(&state.calls);
     release_signals(state.signals, &before);
     struct error later;
     if (!received && has_data && !outcome_finish(outcome, &later))
