@@ -39,7 +39,9 @@ static bool make_environment(void)
 
 void trace_prepare(void)
 {
-    is_prepared = make_environment();
+    /* Any environment will do, and one more would slow virtual threads even while we are idle. */
+    jvmtiCapabilities needed = {.can_retransform_classes = 1};
+    is_prepared = !(*jvm.jvmti)->AddCapabilities(jvm.jvmti, &needed);
 }
 
 static void set_events(bool enabled)
