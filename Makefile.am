@@ -30,6 +30,7 @@ include src/agent/wall/local.mk
 include src/agent/lock/local.mk
 include src/model/local.mk
 include src/output/local.mk
+include src/live/local.mk
 include src/output/page/local.mk
 include tools/sampler/local.mk
 include tools/sampler/manual.mk

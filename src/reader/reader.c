@@ -50,6 +50,11 @@ const struct reader_status *reader_status(const struct reader *reader)
     return &reader->status;
 }
 
+bool reader_is_between_segments(const struct reader *reader)
+{
+    return !reader->in_segment && !reader->pending.size;
+}
+
 static void end_segment(struct reader *reader)
 {
     segment_end(&reader->segment);

@@ -33,6 +33,8 @@ void reader_free(struct reader *reader);
 bool reader_feed(struct reader *reader, const void *bytes, size_t size, struct error *error);
 /* Says that no more bytes will come. */
 bool reader_finish(struct reader *reader, struct error *error);
+/* True when what comes next needs nothing that came before, so that a new reader could take it. */
+bool reader_is_between_segments(const struct reader *reader);
 const struct reader_status *reader_status(const struct reader *reader);
 
 struct type_table;

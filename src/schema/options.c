@@ -192,3 +192,14 @@ void options_merge(struct options *finest, const struct options *wanted)
         if (option_is_on(type, wanted))
             merge_option(type->kind, option_field(type, finest), option_field(type, wanted));
 }
+
+bool option_has_event(const struct option_type *type, const char *event)
+{
+    for (const char *name = type->events; name && *name; name += strspn(name, " ")) {
+        size_t size = strcspn(name, " ");
+        if (strncmp(name, event, size) == 0 && !event[size])
+            return true;
+        name += size;
+    }
+    return false;
+}

@@ -101,6 +101,8 @@ static inline enum quantity_kind option_quantity(const struct option_type *type)
 
 /* Adds an item unless it is there. False when the list is full. */
 bool option_list_add(char *list, const char *item, size_t size);
+/* Whether the event is among the option's `events`. */
+bool option_has_event(const struct option_type *type, const char *event);
 bool option_is_on(const struct option_type *type, const struct options *options);
 /* `value` is NULL when the name stands alone. */
 bool option_set(const struct option_type *type, struct options *options, const char *value,

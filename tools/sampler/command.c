@@ -146,7 +146,9 @@ bool command_parse(struct command *command, int count, char **words, struct erro
     for (size_t i = 0; i < command->flags.count; i++)
         if (!selectors_take(&command->selection, command->flags.items[i], error))
             return false;
-    return selectors_check(&command->selection, error) && check_operands(command, error);
+    return selectors_check(&command->selection, error) &&
+           (!command->verb->is_live || selectors_check_live(&command->selection, error)) &&
+           check_operands(command, error);
 }
 
 void command_free(struct command *command)

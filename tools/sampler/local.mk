@@ -19,15 +19,18 @@ libverbs_a_SOURCES = \
 	tools/sampler/remote.c tools/sampler/remote.h \
 	tools/sampler/report.c \
 	tools/sampler/selectors.c tools/sampler/selectors.h \
+	tools/sampler/serve.c \
 	tools/sampler/start.c \
 	tools/sampler/status.c \
 	tools/sampler/stop.c \
+	tools/sampler/stream.c \
+	tools/sampler/top.c \
 	tools/sampler/verb.h \
 	tools/sampler/verbs.c
 
 # In the order of their dependencies.
-tool_archives = libverbs.a libattach.a libprotocol.a liboutput.a libmodel.a libreader.a libschema.a libbase.a
-tool_libs = -liberty $(JANSSON_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) -ldl -lm
+tool_archives = libverbs.a liblive.a libattach.a libprotocol.a liboutput.a libmodel.a libreader.a libschema.a libbase.a
+tool_libs = -liberty $(EVENT_LIBS) $(NCURSES_LIBS) $(JANSSON_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) -ldl -lm
 TEST_LIBS += -liberty
 
 bin_PROGRAMS += sampler

@@ -167,3 +167,12 @@ bool selectors_check(const struct selection *selection, struct error *error)
                                             : from.time_ns < to.time_ns) ||
            error_set(error, "--from must come before --to");
 }
+
+bool selectors_check_live(const struct selection *selection, struct error *error)
+{
+    bool counts_back =
+        selection->from.anchor == BOUND_BEFORE_END || selection->to.anchor == BOUND_BEFORE_END;
+    return (!selection->slow_calls && !counts_back) ||
+           error_set(error, "%s needs a finished recording; make one with sampler record",
+                     counts_back ? "a time before the end" : "--slower-than");
+}

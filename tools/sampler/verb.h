@@ -37,7 +37,8 @@ struct verb {
     const struct flag *flags;
     const struct flag *(*more_flags)(void); /* optional: those made from another table */
     bool selects;                           /* takes the selectors */
-    bool launches;                          /* what follows "--" is a command to run */
+    bool is_live;  /* and reads events as they come, so some of them cannot work */
+    bool launches; /* what follows "--" is a command to run */
     enum {
         OPERANDS_NONE,
         OPERANDS_FILES,

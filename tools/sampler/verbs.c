@@ -8,6 +8,9 @@
     VERB(status)                                                                                   \
     VERB(dump)                                                                                     \
     VERB(doctor)                                                                                   \
+    VERB(top)                                                                                      \
+    VERB(stream)                                                                                   \
+    VERB(serve)                                                                                    \
     VERB(convert)                                                                                  \
     VERB(report)                                                                                   \
     VERB(calls)                                                                                    \

@@ -22,14 +22,12 @@ static void apply_options(struct tailor *tailor, bool on)
     for (const struct option_type *option = option_types; option->name; option++) {
         if (!option->events || option_is_on(option, tailor->asked) != on)
             continue;
-        for (const char *name = option->events; *name; name += strspn(name, " ")) {
-            size_t size = strcspn(name, " ");
-            struct tailored_type *type = type_named(tailor, name, size);
-            if (type)
-                type->unwanted = !on;
-            if (type && on && option_is_period(option))
-                type->period_option = option;
-            name += size;
+        for (int id = 0; id < EVENT_ID_COUNT; id++) {
+            if (!option_has_event(option, event_types[id].name))
+                continue;
+            tailor->types[id].unwanted = !on;
+            if (on && option_is_period(option))
+                tailor->types[id].period_option = option;
         }
     }
 }

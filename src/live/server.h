@@ -1,0 +1,16 @@
+/* Serves one JVM's metrics, profiles and live page, and finds it again when it is restarted. */
+#pragma once
+
+#include "live/feed.h"
+#include "live/http.h"
+
+struct server_settings {
+    struct target target;
+    const struct options *options;
+    const struct selection *selection;
+    struct http_address address;
+    struct texts allowed_hosts;
+};
+
+/* Runs until it is interrupted, or the options' duration is over. */
+bool server_run(const struct server_settings *settings, struct error *error);
