@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_HEADER_LINES = 5,
+    HEADER_FIGURE_LINES = 3,
     TABLE_HEAD_LINES = 2,
     LEAST_FOCUS_ROWS = 6,
     MAX_SIDE_ROWS = 6,
@@ -136,6 +136,15 @@ static void put_panels(struct browser *browser, const struct snapshot *snapshot)
     }
 }
 
+/* Of the warnings that follow the figures there is room for the last, which is about losses if any.
+ */
+static void put_header(const char *text)
+{
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1)
+        if (next_line < HEADER_FIGURE_LINES || !end[1])
+            put_line(text, (int)(end - text), next_line ? A_NORMAL : A_BOLD);
+}
+
 static void put_tabs(const struct browser *browser, const struct snapshot *snapshot)
 {
     move(next_line++, 0);
@@ -164,9 +173,7 @@ void screen_draw(struct browser *browser, const struct snapshot *snapshot)
 {
     erase();
     next_line = 0;
-    const char *at = snapshot->header ? snapshot->header : "Waiting for the first samples...\n";
-    for (const char *end; next_line < MAX_HEADER_LINES && (end = strchr(at, '\n')); at = end + 1)
-        put_line(at, (int)(end - at), next_line ? A_NORMAL : A_BOLD);
+    put_header(snapshot->header ? snapshot->header : "Waiting for the first samples...\n");
     if (snapshot->header) {
         put_tabs(browser, snapshot);
         if (browser->opened_count)

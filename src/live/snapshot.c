@@ -120,7 +120,8 @@ static const char *telling_frame(struct profile *profile, const struct roll_entr
     for (size_t i = entry->frames.count; i-- > 0;) {
         const struct function *function = function_at(
             &profile->functions, function_of_frame(&profile->functions, entry->frames.items[i]));
-        innermost = innermost ? innermost : function->name + function->class_at;
+        if (!innermost && function->kind != FRAME_MARKER)
+            innermost = function->name + function->class_at;
         bool is_plumbing = !function->method_at || !strncmp(function->name, "java.", 5) ||
                            !strncmp(function->name, "jdk.", 4) ||
                            !strncmp(function->name, "sun.", 4);

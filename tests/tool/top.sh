@@ -6,14 +6,14 @@ need_tool tmux
 resident -Xmn16m Shop
 jvm=$pid
 
-"$sampler" top "$jvm" -d 2s --trace Shop.checkout -i 2ms >plain
+"$sampler" top "$jvm" -d 2s -n 0 --trace Shop.checkout -i 2ms >plain
 assert_matches plain '^Heap [0-9.]+ [KM]iB of .* allocating [0-9.]+ MiB/s'
 assert_matches plain 'threads [0-9]+ +classes [0-9,]+ .* our cost [0-9.]+%'
 assert_matches plain '% +Spin.steps$'
 assert_matches plain 'sleeping +main +in Shop.main$'
 assert_matches plain ' long\[\]$'
-assert_matches plain 'ms .* Shop.Till$'
-assert_matches plain 'ms +Shop.checkout$'
+assert_matches plain 's .* Shop.Till$'
+assert_matches plain 's +Shop.checkout$'
 assert_contains plain '店員 "\\x1b[2J\n-3'
 
 terminal=(tmux -u -S "$scratch/tmux" -f /dev/null)
