@@ -5,7 +5,7 @@
 
 check() {
     local early late first second
-    read -r early late first second <<<"$("${@:2}" "-agentpath:$agent=file=bursts.smp,interval=1ms" Bursts 2500 "$1")"
+    read -r early late first second <<<"$("${@:2}" "-agentpath:$agent=file=bursts.smp,interval=400us" Bursts 4000 "$1")"
     "$sampler" convert bursts.smp --format collapsed >stacks
     local all="($early + $late + $first + $second)" phases='Bursts\.(early|late|first|second)' phase
     for phase in early late first second; do

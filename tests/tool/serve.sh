@@ -13,8 +13,8 @@ url=$(grep -o 'http://[0-9.:]*' log)
 
 get() { curl -sS --noproxy '*' --max-time 60 "${@:2}" "$url$1"; }
 status_of() { get "$@" -o body -w '%{http_code}'; }
-has_metric() { get /metrics >metrics && grep -Eq -- "$1" metrics; }
-metric() { grep -F -- "$1 " metrics | grep -v '^#' | awk '{ print $NF }'; }
+has_metric() { get /metrics >scraped && grep -Eq -- "$1" scraped; }
+metric() { grep -F -- "$1 " scraped | grep -v '^#' | awk '{ print $NF }'; }
 
 wait_for has_metric '^sampler_method_duration_seconds_count\{method="Shop.checkout"\} [0-9]{3}'
 calls=$(metric 'sampler_method_duration_seconds_count{method="Shop.checkout"}')
