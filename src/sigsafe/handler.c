@@ -5,6 +5,8 @@
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/kernel_ring.h"
 #include "sigsafe/native_rules.h"
+#include "sigsafe/own_thread.h"
+#include "sigsafe/raw_frame.h"
 #include "sigsafe/restart.h"
 #include "sigsafe/thread_clock.h"
 #include "sigsafe/walk.h"
@@ -49,6 +51,10 @@ static struct thread_clock *own_clock(uint32_t tid)
 
 static struct raw_stack take_stack(const struct hit *hit, uint64_t *words)
 {
+    if (is_own_thread) {
+        *words = raw_frame(RAW_MARKER, RAW_PROFILER);
+        return (struct raw_stack){words, 1};
+    }
     uint32_t depth = atomic_load_explicit(&capture_state.depth, memory_order_relaxed);
     return clock_settings.use_agct ? walk_interrupted_agct(hit->context, words, depth)
                                    : walk_interrupted(hit->context, words, depth);

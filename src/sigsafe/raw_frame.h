@@ -28,6 +28,7 @@ enum raw_marker {
     RAW_DEOPTIMISING,
     RAW_THREAD_CHANGING,
     RAW_FROZEN_FRAMES,
+    RAW_PROFILER,
     RAW_MARKER_COUNT
 };
 

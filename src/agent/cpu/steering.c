@@ -12,7 +12,7 @@
 
 enum {
     /* How many wall signals in a row may find a thread asleep. */
-    PATIENCE_BUSY = 6,
+    PATIENCE_BUSY = 3,
     PATIENCE_WOKEN = 400,
 
     BUSY_PERCENT = 60,

@@ -3,6 +3,7 @@
 #include "agent/native/cfi.h"
 #include "agent/native/libraries.h"
 #include "base/time.h"
+#include "sigsafe/own_thread.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -138,7 +139,7 @@ static void serve(bool foresee)
 
 static void *run(void *unused)
 {
-    pthread_setname_np(pthread_self(), "sampler-unwind");
+    own_thread_begins("sampler-unwind");
     int64_t earlier_cpu_ns = atomic_load(&builder.cpu_ns);
     struct timespec foresight_time = timespec_of(clock_ns(CLOCK_REALTIME) + FORESIGHT_DELAY_NS);
     for (bool foreseen = false; !atomic_load(&builder.stopping);) {

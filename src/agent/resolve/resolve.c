@@ -39,6 +39,7 @@ static const char *const marker_names[RAW_MARKER_COUNT] = {
     [RAW_DEOPTIMISING] = MARKER_UNWALKABLE_PREFIX "deoptimising]",
     [RAW_THREAD_CHANGING] = MARKER_UNWALKABLE_PREFIX "thread starting or ending]",
     [RAW_FROZEN_FRAMES] = MARKER_FROZEN,
+    [RAW_PROFILER] = "[profiler]",
 };
 
 static uint32_t marker(struct catalog *catalog, const char *name)

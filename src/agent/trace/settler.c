@@ -5,6 +5,7 @@
 #include "agent/trace/sites.h"
 #include "agent/writer/counters.h"
 #include "base/time.h"
+#include "sigsafe/own_thread.h"
 
 #include <pthread.h>
 
@@ -52,7 +53,7 @@ static void run_attached(void)
 static void *serve(void *unused)
 {
     (void)unused;
-    pthread_setname_np(pthread_self(), "sampler-trace");
+    own_thread_begins("sampler-trace");
     runs_rounds = true;
     pthread_mutex_lock(&lock);
     while (is_running) {

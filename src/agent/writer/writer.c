@@ -5,6 +5,7 @@
 #include "agent/writer/counters.h"
 #include "agent/writer/deliver.h"
 #include "sigsafe/futex.h"
+#include "sigsafe/own_thread.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -69,7 +70,7 @@ static void run_rounds(void)
 static void *run(void *argument)
 {
     struct start *start = argument;
-    pthread_setname_np(pthread_self(), "sampler-writer");
+    own_thread_begins("sampler-writer");
     JNIEnv *env = jvm_attach("sampler-writer");
     bool prepared = env ? start->prepare(env, start->error)
                         : error_set(start->error, "the JVM would not accept another thread");

@@ -1,0 +1,3 @@
+#include "sigsafe/own_thread.h"
+
+_Thread_local bool is_own_thread;
