@@ -12,7 +12,7 @@ enum {
     REPAYMENT_HITS = 8,
     RECKONED_READINGS = 7,
     LONG_RUN_TICKS = 4,
-    LONG_RUN_INTERVALS = 4
+    LONG_RUN_INTERVALS = 16
 };
 
 struct clock_settings clock_settings;
