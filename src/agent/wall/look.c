@@ -186,14 +186,17 @@ void look_at(struct watched *thread, const struct pass *pass)
         look_afresh(thread, cpu_ns, pass);
     if (thread->activity != ACTIVITY_RUNNING)
         return;
-    if (!thread->owed)
-        thread->owed_since_ns = pass->time_ns;
-    thread->owed += pass->end - pass->first;
+    if (thread->owed.count && thread->owed_until == pass->first)
+        thread->owed.items[thread->owed.count - 1].periods += pass->end - pass->first;
+    else if (!array_push(&thread->owed, (struct owed_spell){pass->time_ns, pass->end - pass->first}))
+        capture_count_lost(&event_types[EVENT_WALL]);
+    thread->owed_until = pass->end;
     timers_inquire(&thread->timer, thread->tid, INQUIRY_TAG);
 }
 
 void look_forget(struct watched *thread)
 {
     forget_stack(thread);
+    array_free(&thread->owed);
     timers_delete(&thread->timer);
 }

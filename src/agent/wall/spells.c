@@ -95,13 +95,10 @@ void spell_deliver_wait(const struct watched *thread, uint64_t end, int64_t peri
 
 void spell_deliver_running(struct watched *thread, const struct event *answer, int64_t period_ns)
 {
-    if (!thread->owed)
-        return;
-    uint32_t marker;
-    deliver_spell(answer ? answer->thread : threads_identify(thread->tid, thread->owed_since_ns),
-                  thread->owed_since_ns, thread->owed * (uint64_t)period_ns,
-                  answer ? answer->values[SAMPLE_STACK].stack
-                         : marker_stack(MARKER_UNSAMPLED, &marker),
-                  "running");
-    thread->owed = 0;
+    for (size_t i = 0; i < thread->owed.count; i++) {
+        struct owed_spell spell = thread->owed.items[i];
+        uint32_t marker;
+        deliver_spell(answer ? answer->thread : threads_identify(thread->tid, spell.since_ns), spell.since_ns, spell.periods * (uint64_t)period_ns, answer ? answer->values[SAMPLE_STACK].stack : marker_stack(MARKER_UNSAMPLED, &marker), "running");
+    }
+    thread->owed.count = 0;
 }

@@ -131,7 +131,7 @@ static void visit_threads(const struct pass *pass)
         if (has_turn || pass->first < thread->alert_until || thread->activity == ACTIVITY_RUNNING ||
             look_has_moved(thread)) {
             look_at(thread, pass);
-            if (thread->owed && pass->time_ns - thread->owed_since_ns > longest_inquiry_ns)
+            if (thread->owed.count && pass->time_ns - thread->owed.items[0].since_ns > longest_inquiry_ns)
                 spell_deliver_running(thread, NULL, period_ns);
         }
         if (pass->end - thread->since > part_periods)
@@ -154,8 +154,8 @@ static void take_samples(int64_t time_ns)
 {
     /* A pass that comes late stands for the periods that had none. */
     uint64_t begun = (uint64_t)((time_ns - tuned_ns) / period_ns);
-    struct pass pass = {periods_done, begun > periods_done ? begun : periods_done + 1, time_ns,
-                        period_ns, NULL};
+    uint64_t missed = begun > periods_done ? begun - periods_done - 1 : 0;
+    struct pass pass = {periods_done, periods_done + missed + 1, time_ns - (int64_t)missed * period_ns, period_ns, NULL};
     struct capture *capture = capture_begin(&event_types[EVENT_WALL]);
     if (!capture)
         return;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "agent/threads/pinned.h"
+#include "base/array.h"
 
 enum activity {
     ACTIVITY_NONE,    /* not yet seen, or ended */
@@ -10,6 +11,11 @@ enum activity {
     ACTIVITY_BLOCKED_ON_MONITOR,
     ACTIVITY_BLOCKED_IN_JVM,
     ACTIVITY_NATIVE_WAIT
+};
+
+struct owed_spell {
+    int64_t since_ns;
+    uint64_t periods;
 };
 
 struct watched {
@@ -31,14 +37,15 @@ struct watched {
     char *virtual_name;
 
     /* Running time that waits for a stack. */
-    uint64_t owed;
-    int64_t owed_since_ns;
+    ARRAY(struct owed_spell) owed;
+    uint64_t owed_until; /* the period after the last of them */
     int timer;
 };
 
 /* One pass over the threads. Its samples stand for the periods from `first` up to `end`. */
 struct pass {
     uint64_t first, end;
-    int64_t time_ns, period_ns;
+    int64_t time_ns; /* of the sample for `first` */
+    int64_t period_ns;
     uint64_t *words; /* scratch for a walk */
 };
