@@ -26,32 +26,20 @@ public final class Allocator {
         return descend(depth - 1, mixed) + 1;
     }
 
-    private static long processNanos() {
-        long sum = 0;
-        for (java.io.File task : new java.io.File("/proc/self/task").listFiles()) {
-            try (java.util.Scanner in = new java.util.Scanner(new java.io.File(task, "schedstat"))) {
-                sum += in.nextLong();
-            } catch (java.io.FileNotFoundException ended) {
-                continue;
-            }
-        }
-        return sum;
-    }
-
     public static void main(String[] arguments) {
         int calls = (int) (Double.parseDouble(arguments[0]) * 4096);
         int depth = Integer.parseInt(arguments[1]);
         boolean mixed = arguments[2].equals("mixed");
-        processNanos();
+        ProcessTime.nanos();
         for (int i = 0; i < 2048; i++) {
             descend(depth, mixed);
         }
-        long process = processNanos();
+        long process = ProcessTime.nanos();
         long own = THREADS.getCurrentThreadCpuTime();
         for (int i = 0; i < calls; i++) {
             descend(depth, mixed);
         }
         own = THREADS.getCurrentThreadCpuTime() - own;
-        System.out.println(own + " " + (processNanos() - process));
+        System.out.println(own + " " + (ProcessTime.nanos() - process));
     }
 }

@@ -13,12 +13,13 @@ steady_heap=(-Xms512m -Xmx512m -Xmn16m -XX:+UseSerialGC -XX:+AlwaysPreTouch)
 
 # switch CONTENDER start|stop
 switch() {
-    local pid=${pids[$1]} file
+    local pid=${pids[$1]} file more=()
+    [[ $1 != *+* ]] || IFS=, read -ra more <<<"${1#*+}"
+    more=("${more[@]/#/--}")
     file=$(recording_of "$1")
     case $1:$2 in
     bare:*) ;;
-    sampler+*) fail "this benchmark takes no options for a contender" ;;
-    sampler*:start) "$sampler" start "$pid" --interval 1ms --file "$file" ;;
+    sampler*:start) "$sampler" start "$pid" --interval 1ms --file "$file" "${more[@]}" ;;
     sampler*:stop) "$sampler" stop "$pid" ;;
     peer:start) "$peer_tools/asprof" start -e cpu -i 1ms -f "$file" "$pid" ;;
     peer:stop) "$peer_tools/asprof" stop "$pid" ;;
