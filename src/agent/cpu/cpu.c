@@ -16,6 +16,8 @@
 static const int64_t first_round_ns = 8 * MILLISECOND, fine_round_ns = 100 * MILLISECOND;
 /* Reading a thread's CPU clock is a system call, so an idle thread's is read ever more rarely. */
 static const int64_t idle_poll_ns = 200 * MILLISECOND, idle_poll_per_thread_ns = 5 * MILLISECOND;
+/* Other sources may call for rounds more often than a pass over thousands of threads is worth. */
+static const int64_t pass_per_thread_ns = 40 * MICROSECOND, longest_pass_gap_ns = 200 * MILLISECOND;
 static const int64_t process_check_ns = 10 * SECOND;
 
 static _Atomic bool sampling;
@@ -23,7 +25,7 @@ static _Atomic uint32_t tuning; /* counts changes of the settings */
 static int signal_number;
 static bool kernel_frames;
 static uint32_t met_threads;
-static int64_t started_ns, process_check_due_ns;
+static int64_t started_ns, passed_ns, process_check_due_ns;
 static _Thread_local struct thread_clock *own_clock;
 
 static struct cpu_thread *follow(struct app_thread *app_thread, int64_t first_cpu_ns,
@@ -183,6 +185,11 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
     int64_t age_ns = time_ns - started_ns;
     if (kind == POLL_ROUND && signal && age_ns >= first_round_ns)
         steering_test_wall();
+
+    if (kind == POLL_ROUND && age_ns > SECOND && time_ns - passed_ns < longest_pass_gap_ns &&
+        time_ns - passed_ns < threads_count() * pass_per_thread_ns)
+        return POLL_NO_HURRY;
+    passed_ns = time_ns;
 
     bool settle = kind != POLL_ROUND, read_all = settle || time_ns >= process_check_due_ns;
     int64_t process_cpu_ns = read_all ? clock_ns(CLOCK_PROCESS_CPUTIME_ID) : 0, followed_ns = 0;

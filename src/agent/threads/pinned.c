@@ -13,7 +13,6 @@
 
 enum {
     MAX_THREADS = 1 << 17,
-    ALIVE = 1 << 30, /* in `pins` */
     /* HotSpot's JavaThreadState */
     STATE_IN_NATIVE = 4,
     STATE_IN_VM = 6,
@@ -40,7 +39,7 @@ static void add(uint32_t tid, uintptr_t address, uint64_t java_id)
     thread->address = address;
     thread->java_id = java_id;
     thread->timer = NO_TIMER;
-    thread->pins |= ALIVE;
+    thread->pins |= PINNED_ALIVE;
     if (vacant.count)
         vacant.count--;
     else
@@ -49,7 +48,7 @@ static void add(uint32_t tid, uintptr_t address, uint64_t java_id)
 
 static void retire(struct java_thread *thread)
 {
-    if (!(atomic_fetch_and(&thread->pins, ~(uint32_t)ALIVE) & ALIVE))
+    if (!(atomic_fetch_and(&thread->pins, ~(uint32_t)PINNED_ALIVE) & PINNED_ALIVE))
         return;
     while (thread->pins)
         usleep(20);
@@ -153,7 +152,7 @@ struct java_thread *pinned_find(uint32_t tid)
 
 bool pin(struct java_thread *thread, uint32_t tid)
 {
-    if (thread->pins++ & ALIVE && thread->tid == tid)
+    if (thread->pins++ & PINNED_ALIVE && thread->tid == tid)
         return true;
     unpin(thread);
     return false;
@@ -162,6 +161,16 @@ bool pin(struct java_thread *thread, uint32_t tid)
 void unpin(struct java_thread *thread)
 {
     thread->pins--;
+}
+
+void pin_all(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void unpin_all(void)
+{
+    pthread_mutex_unlock(&lock);
 }
 
 struct java_thread *pin_known(uintptr_t address, uint64_t java_id)
@@ -196,9 +205,14 @@ enum thread_place pinned_place(const struct java_thread *thread)
     return state == STATE_IN_NATIVE || state == STATE_IN_VM ? PLACE_OUTSIDE : PLACE_RUNNING;
 }
 
+const volatile uintptr_t *pinned_anchor_field(const struct java_thread *thread)
+{
+    return (const uintptr_t *)(thread->address + jvm_layout.thread.anchor + jvm_layout.anchor.sp);
+}
+
 uintptr_t pinned_anchor(const struct java_thread *thread)
 {
-    return word_at(thread->address + jvm_layout.thread.anchor, jvm_layout.anchor.sp);
+    return *pinned_anchor_field(thread);
 }
 
 bool pinned_walk(const struct java_thread *thread, uint64_t *words, struct raw_stack *stack)

@@ -9,6 +9,10 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+enum {
+    PINNED_ALIVE = 1 << 30 /* in `pins` */
+};
+
 /* Its address stays valid for ever, though another thread may come to use it. */
 struct java_thread {
     _Atomic uint32_t pins;
@@ -34,6 +38,15 @@ struct java_thread *pinned_find(uint32_t tid);
 bool pin(struct java_thread *thread, uint32_t tid);
 void unpin(struct java_thread *thread);
 
+/* Pins every thread at once, for a pass of loads that single pins would slow down. */
+void pin_all(void);
+void unpin_all(void);
+/* Between those two, in place of pin(). */
+static inline bool pinned_is_alive(const struct java_thread *thread, uint32_t tid)
+{
+    return thread->pins & PINNED_ALIVE && thread->tid == tid;
+}
+
 /* These return a pinned thread, or NULL. The first takes either key, and 0 for the other. */
 struct java_thread *pin_known(uintptr_t address, uint64_t java_id);
 struct java_thread *pin_matching(bool (*matches)(const void *key, uintptr_t address),
@@ -49,6 +62,7 @@ enum thread_place {
 enum thread_place pinned_place(const struct java_thread *thread);
 /* The stack pointer of its last Java frame; 0 while it runs Java code, or has no such frame. */
 uintptr_t pinned_anchor(const struct java_thread *thread);
+const volatile uintptr_t *pinned_anchor_field(const struct java_thread *thread);
 /* Its Java frames. False if it was running Java code at the start or the end of the walk. */
 bool pinned_walk(const struct java_thread *thread, uint64_t *words, struct raw_stack *stack);
 /* Sends a question of sigsafe/inquiry.h, in place of an earlier one that is unanswered. */

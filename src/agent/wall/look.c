@@ -37,17 +37,6 @@ void look_prepare(void)
     pending_monitor = vm_offset("JavaThread|Thread", "_current_pending_monitor");
 }
 
-bool look_has_moved(const struct watched *thread)
-{
-    if (!thread->java)
-        return false;
-    if (!pin(thread->java, thread->tid))
-        return true;
-    bool has_moved = pinned_anchor(thread->java) != thread->anchor;
-    unpin(thread->java);
-    return has_moved;
-}
-
 /* For code that does not tell the JVM when it waits. */
 static bool is_runnable(const struct watched *thread, int64_t cpu_ns, const struct pass *pass)
 {
@@ -102,7 +91,7 @@ static void sight(struct watched *thread, int64_t cpu_ns, const struct pass *pas
     if (!thread->java)
         thread->java = pinned_find(thread->tid);
     if (thread->java && pin(thread->java, thread->tid)) {
-        thread->java_address = thread->java->address;
+        thread->anchor_field = pinned_anchor_field(thread->java);
         sight_java(thread, cpu_ns, pass, seen);
         unpin(thread->java);
         return;
@@ -188,7 +177,8 @@ void look_at(struct watched *thread, const struct pass *pass)
         return;
     if (thread->owed.count && thread->owed_until == pass->first)
         thread->owed.items[thread->owed.count - 1].periods += pass->end - pass->first;
-    else if (!array_push(&thread->owed, (struct owed_spell){pass->time_ns, pass->end - pass->first}))
+    else if (!array_push(&thread->owed,
+                         (struct owed_spell){pass->time_ns, pass->end - pass->first}))
         capture_count_lost(&event_types[EVENT_WALL]);
     thread->owed_until = pass->end;
     timers_inquire(&thread->timer, thread->tid, INQUIRY_TAG);

@@ -6,8 +6,6 @@
 /* Once the JVM's layout is known. */
 void look_prepare(void);
 
-/* One load: true if the thread has surely run. It may also have come back to the same depth. */
-bool look_has_moved(const struct watched *thread);
 /* Samples the thread. A wait that goes on is left to grow, and one that has ended is delivered. */
 void look_at(struct watched *thread, const struct pass *pass);
 /* Frees what the thread holds. */

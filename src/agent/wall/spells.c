@@ -98,7 +98,11 @@ void spell_deliver_running(struct watched *thread, const struct event *answer, i
     for (size_t i = 0; i < thread->owed.count; i++) {
         struct owed_spell spell = thread->owed.items[i];
         uint32_t marker;
-        deliver_spell(answer ? answer->thread : threads_identify(thread->tid, spell.since_ns), spell.since_ns, spell.periods * (uint64_t)period_ns, answer ? answer->values[SAMPLE_STACK].stack : marker_stack(MARKER_UNSAMPLED, &marker), "running");
+        deliver_spell(answer ? answer->thread : threads_identify(thread->tid, spell.since_ns),
+                      spell.since_ns, spell.periods * (uint64_t)period_ns,
+                      answer ? answer->values[SAMPLE_STACK].stack
+                             : marker_stack(MARKER_UNSAMPLED, &marker),
+                      "running");
     }
     thread->owed.count = 0;
 }

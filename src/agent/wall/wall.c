@@ -11,14 +11,13 @@
 #include "agent/writer/header.h"
 #include "base/map.h"
 #include "base/random.h"
-#include "sigsafe/jvm_layout.h"
 
 #include <inttypes.h>
 
 enum {
     /* Threads that seem not to have stirred take turns to have their CPU clocks read. */
-    ROUTINE_LOOKS = 100,
-    PREFETCH_DISTANCE = 12
+    ROUTINE_LOOKS = 64,
+    PREFETCH_DISTANCE = 24
 };
 
 /* A wait that goes on is delivered in parts, which are longer when there are many threads. */
@@ -102,14 +101,20 @@ static void plan_next_sample(void)
              (int64_t)random_below(&random_state, (uint64_t)period_ns);
 }
 
-static void prefetch(size_t index)
+/* One load says that a thread has run, unless it has come back to the same depth. */
+static void alert_moved_threads(const struct pass *pass)
 {
-    if (index >= watched.count)
-        return;
-    __builtin_prefetch(&watched.items[index] + PREFETCH_DISTANCE);
-    __builtin_prefetch(watched.items[index].java, 1);
-    __builtin_prefetch((const void *)(watched.items[index].java_address + jvm_layout.thread.anchor +
-                                      jvm_layout.anchor.sp));
+    pin_all();
+    for (struct watched *thread = watched.items, *end = thread + watched.count; thread < end;
+         thread++) {
+        if (end - thread > PREFETCH_DISTANCE)
+            __builtin_prefetch((const void *)thread[PREFETCH_DISTANCE].anchor_field);
+        if (thread->java && thread->alert_until < pass->end &&
+            (!pinned_is_alive(thread->java, thread->tid) ||
+             *thread->anchor_field != thread->anchor))
+            thread->alert_until = pass->end;
+    }
+    unpin_all();
 }
 
 static void visit_threads(const struct pass *pass)
@@ -122,16 +127,15 @@ static void visit_threads(const struct pass *pass)
     foreign_count = 0;
     for (size_t i = 0; i < watched.count; i++) {
         struct watched *thread = &watched.items[i];
-        prefetch(i + PREFETCH_DISTANCE);
         foreign_count += !thread->java;
         bool has_turn = thread->java ? (uint32_t)i % java_turns == java_turn
                                      : (uint32_t)i % foreign_turns == foreign_turn;
         if (thread->tid == own_tid)
             continue;
-        if (has_turn || pass->first < thread->alert_until || thread->activity == ACTIVITY_RUNNING ||
-            look_has_moved(thread)) {
+        if (has_turn || pass->first < thread->alert_until || thread->activity == ACTIVITY_RUNNING) {
             look_at(thread, pass);
-            if (thread->owed.count && pass->time_ns - thread->owed.items[0].since_ns > longest_inquiry_ns)
+            if (thread->owed.count &&
+                pass->time_ns - thread->owed.items[0].since_ns > longest_inquiry_ns)
                 spell_deliver_running(thread, NULL, period_ns);
         }
         if (pass->end - thread->since > part_periods)
@@ -155,7 +159,8 @@ static void take_samples(int64_t time_ns)
     /* A pass that comes late stands for the periods that had none. */
     uint64_t begun = (uint64_t)((time_ns - tuned_ns) / period_ns);
     uint64_t missed = begun > periods_done ? begun - periods_done - 1 : 0;
-    struct pass pass = {periods_done, periods_done + missed + 1, time_ns - (int64_t)missed * period_ns, period_ns, NULL};
+    struct pass pass = {periods_done, periods_done + missed + 1,
+                        time_ns - (int64_t)missed * period_ns, period_ns, NULL};
     struct capture *capture = capture_begin(&event_types[EVENT_WALL]);
     if (!capture)
         return;
@@ -166,6 +171,7 @@ static void take_samples(int64_t time_ns)
     periods_done = pass.end;
     passes++;
     plan_next_sample();
+    alert_moved_threads(&pass);
     visit_threads(&pass);
     capture_end(capture);
 }

@@ -21,7 +21,8 @@ struct owed_spell {
 struct watched {
     /* Passing over a thread that has not stirred takes these alone. */
     struct java_thread *java; /* NULL for a thread that is not Java's */
-    uintptr_t java_address, anchor;
+    const volatile uintptr_t *anchor_field;
+    uintptr_t anchor;
     uint64_t alert_until; /* it is looked at in every period before this one */
     uint64_t since;       /* the first period that no event covers yet */
     uint32_t tid;
