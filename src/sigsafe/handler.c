@@ -36,6 +36,7 @@ struct hit {
     struct origin origin;
     enum call_state call;
     int64_t cpu_ns;
+    bool is_perf, is_reckoned; /* the second is about cpu_ns */
 };
 
 /* A perf event's signal carries no value of ours, so the thread looks its clock up once. */
@@ -70,6 +71,11 @@ static void emit(const struct hit *hit, struct raw_stack stack, int64_t weight_n
 static void count_time(const struct hit *hit)
 {
     int64_t spent_ns = now_ns() - hit->origin.time_ns;
+    if (spent_ns > PREEMPTED_NS && hit->is_reckoned) {
+        /* There is no telling how much of it was ours. If it was all, the next one will show. */
+        hit->clock->readings_to_reckon = 0;
+        return;
+    }
     if (spent_ns > PREEMPTED_NS)
         spent_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - hit->cpu_ns;
     capture_add(&hit->capture->handler_ns, spent_ns);
@@ -192,8 +198,12 @@ static bool begin(struct hit *hit)
     if (!hit->clock || hit->clock->tid != hit->origin.tid ||
         !(hit->capture = capture_begin(&event_types[EVENT_CPU])))
         return false;
-    hit->cpu_ns = hit->call == CALL_NONE ? thread_clock_cpu_ns(hit->clock, hit->origin.time_ns)
-                                         : clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (hit->is_perf)
+        hit->cpu_ns = thread_clock_perf_cpu_ns(hit->clock, &hit->is_reckoned);
+    else if (hit->call == CALL_NONE)
+        hit->cpu_ns = thread_clock_cpu_ns(hit->clock, hit->origin.time_ns, &hit->is_reckoned);
+    else
+        hit->cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     capture_add(&hit->capture->signal_ns, clock_settings.signal_cost_ns);
     return true;
 }
@@ -237,6 +247,8 @@ void handler_on_timer(int signal, siginfo_t *info, void *context)
         inquiry_answer(value, context);
     } else if (info->si_code == POLL_IN) {
         hit.clock = own_clock(hit.origin.tid);
+        hit.is_perf = true;
+        warm_up(hit.clock);
         if (begin(&hit)) {
             on_perf(&hit);
             capture_end(hit.capture);

@@ -10,7 +10,7 @@ enum {
     MAX_TICKS_PER_INTERVAL = 8,
     PROMPT_NS = 50000, /* a signal any later than this has waited for its thread to run */
     REPAYMENT_HITS = 8,
-    RECKONED_READINGS = 7,
+    RECKONED_READINGS = 15,
     LONG_RUN_TICKS = 4,
     LONG_RUN_INTERVALS = 16
 };
@@ -102,12 +102,13 @@ void thread_clock_leave_wall(struct thread_clock *clock)
 #define LOAD(field) atomic_load_explicit(&(field), memory_order_relaxed)
 #define STORE(field, value) atomic_store_explicit(&(field), (value), memory_order_relaxed)
 
-int64_t thread_clock_cpu_ns(struct thread_clock *clock, int64_t time_ns)
+int64_t thread_clock_cpu_ns(struct thread_clock *clock, int64_t time_ns, bool *is_reckoned)
 {
     int64_t reckoned_ns = LOAD(clock->cpu_at_signal_ns) + time_ns - LOAD(clock->time_at_signal_ns);
     bool is_prompt = clock->kind == CLOCK_KIND_WALL &&
                      (uint64_t)(time_ns - LOAD(clock->wall_due_ns)) < PROMPT_NS;
-    if (is_prompt && clock->readings_to_reckon && !clock->misses_in_a_row) {
+    *is_reckoned = is_prompt && clock->readings_to_reckon && !clock->misses_in_a_row;
+    if (*is_reckoned) {
         clock->readings_to_reckon--;
         return reckoned_ns;
     }
@@ -115,6 +116,17 @@ int64_t thread_clock_cpu_ns(struct thread_clock *clock, int64_t time_ns)
     clock->readings_to_reckon =
         is_prompt && reckoned_ns - cpu_ns < LOAD(clock->wall_period_ns) / 8 ? RECKONED_READINGS : 0;
     return cpu_ns;
+}
+
+int64_t thread_clock_perf_cpu_ns(struct thread_clock *clock, bool *is_reckoned)
+{
+    *is_reckoned = clock->readings_to_reckon && clock->kind == CLOCK_KIND_PERF;
+    if (*is_reckoned) {
+        clock->readings_to_reckon--;
+        return LOAD(clock->cpu_at_hit_ns) + LOAD(clock_settings.interval_ns);
+    }
+    clock->readings_to_reckon = RECKONED_READINGS;
+    return clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 int64_t thread_clock_wall_hit_ns(struct thread_clock *clock, int64_t time_ns, int64_t cpu_ns,

@@ -93,7 +93,10 @@ int64_t thread_clock_drifting_period_ns(void);
 
 /* For the handler: the thread's CPU clock. Reading it is a system call, so while wall signals keep
  * finding the thread running, most readings are reckoned from the time that has passed. */
-int64_t thread_clock_cpu_ns(struct thread_clock *clock, int64_t time_ns);
+int64_t thread_clock_cpu_ns(struct thread_clock *clock, int64_t time_ns, bool *is_reckoned);
+
+/* The same for the signals of a perf event, which come an interval of CPU time apart. */
+int64_t thread_clock_perf_cpu_ns(struct thread_clock *clock, bool *is_reckoned);
 
 /* For the handler: the CPU time that a wall signal stands for; 0 if the thread was not running
  * when it fell due. `late_ns` is how long the signal took, if it came straight away, else 0. */

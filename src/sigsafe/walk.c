@@ -7,7 +7,8 @@
 
 enum {
     /* A wrong guess fails within a frame or two. One that got further has met a real obstacle. */
-    CREDIBLE_FRAMES = 4
+    CREDIBLE_FRAMES = 4,
+    PREFETCHED_STACK_BYTES = 4096
 };
 
 static struct stack_view whole_stack(uintptr_t thread)
@@ -76,11 +77,28 @@ static bool leave_native_stub(struct walk *walk, struct registers *frame, bool a
     return true;
 }
 
+/* Each frame's size leads to the next frame, so the table's cache misses would come one after
+ * another. Fetching for all that looks like a return address lets them overlap. */
+static void prefetch_call_sites(const struct walk *walk, uintptr_t sp)
+{
+    uintptr_t low = jvm_layout.code_low, size = jvm_layout.code_size;
+    if (!walk->thread || walk->stack.open_ended || sp < walk->stack.low || sp % WORD_BYTES)
+        return;
+    uintptr_t end = walk->stack.high - sp < PREFETCHED_STACK_BYTES ? walk->stack.high
+                                                                   : sp + PREFETCHED_STACK_BYTES;
+    /* With frames aligned to 16 bytes, a return address is in every other word. */
+    for (uintptr_t at = sp | WORD_BYTES; at < end; at += 2 * (uintptr_t)WORD_BYTES) {
+        uintptr_t word = *(const uintptr_t *)at;
+        __builtin_prefetch(call_site_for(word - low < size ? word : low));
+    }
+}
+
 static bool walk_any(struct walk *walk, const ucontext_t *context)
 {
     struct registers frame = registers_of(context), anchor = {0};
     bool anchored =
         walk->thread && walk_read_anchor(walk, walk->thread + jvm_layout.thread.anchor, &anchor);
+    prefetch_call_sites(walk, anchored && anchor.sp < walk->stack.high ? anchor.sp : frame.sp);
     bool interrupted = !leave_native_stub(walk, &frame, anchored);
     if (in_code_cache(frame.pc))
         return walk_interrupted_code(walk, context) || (anchored && walk_anchored(walk, anchor));
