@@ -16,9 +16,12 @@
 #include "agent/writer/header.h"
 #include "agent/writer/rings.h"
 #include "agent/writer/writer.h"
+#include "sigsafe/code_cache.h"
+#include "sigsafe/native_rules.h"
 #include "sigsafe/thread_clock.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void (*on_ready)(void), (*on_dying)(void);
@@ -116,6 +119,9 @@ static bool learn_jvm(JNIEnv *env, struct error *error)
         return learnt;
     engine_lock();
     self_test_layout(env);
+    /* Otherwise the first samples would take a page fault for each page of these. */
+    memset(code_call_sites, 0, sizeof code_call_sites);
+    memset(rule_cache, 0, sizeof rule_cache);
     header_learn_process();
     engine_unlock();
     if (!jvm_layout.recognised) {
