@@ -51,10 +51,20 @@ static void route_samples(struct profile *profile, struct route *route)
     route->series = series;
 }
 
+static bool is_span(const struct event_type *type)
+{
+    return strcmp(type->name, event_types[EVENT_CALL_SPAN].name) == 0;
+}
+
 static bool is_tracing(const struct event_type *type)
 {
-    return strcmp(type->name, event_types[EVENT_CALLS].name) == 0 ||
-           strcmp(type->name, event_types[EVENT_CALL_SPAN].name) == 0;
+    return is_span(type) || strcmp(type->name, event_types[EVENT_CALLS].name) == 0;
+}
+
+/* Spans only repeat what `calls` counts, so they are logged for those who want single calls. */
+static bool keeps_spans(const struct profile *profile, const struct event_type *type)
+{
+    return is_span(type) && profile->needs.kept_events;
 }
 
 static const struct route *route_of(struct profile *profile, const struct event_type *type)
@@ -71,7 +81,7 @@ static const struct route *route_of(struct profile *profile, const struct event_
     intake_note_event(profile, type->name);
     if (type_is_sample(type))
         route_samples(profile, &route);
-    else if (!route.describe && !route.tracing)
+    else if (!route.describe && (!route.tracing || keeps_spans(profile, type)))
         route.log = event_log_for(profile, type) + 1;
     route.layout = layout_of(type, route.series);
     must(array_push(&intake->routes, route));

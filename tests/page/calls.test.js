@@ -113,6 +113,14 @@ test('slow calls are set against normal ones', async () => {
     assert.equal((await rows(page))[0], '+91.0% 0% 91.0% reload Tax com.acme');
 });
 
+test('slow calls that were not kept with their stacks count too', async () => {
+    const events = checkoutEvents().filter(([type]) => type !== 'call');
+    const page = await open(
+        `${pageOf('convert', record('spans', 3 * SECOND, [...events, ...tree], MS))}#tab=slow`,
+    );
+    assert.match(await hover(page, 0, 0.5), /^CPU during 10 slow calls \(445 ms in all\)/);
+});
+
 test('a single slow call shows its own samples', async () => {
     const page = await open(`${traced}#tab=slow`);
     await page.click('#slow-calls >> text=45.0 ms');
