@@ -9,6 +9,7 @@ libmodel_a_SOURCES = \
 	src/model/event_log.c src/model/event_log.h \
 	src/model/filter.c src/model/filter.h \
 	src/model/functions.c src/model/functions.h \
+	src/model/idle.c src/model/idle.h \
 	src/model/intake.c src/model/intake.h \
 	src/model/layout.c src/model/layout.h \
 	src/model/load.c src/model/load.h \

@@ -1,5 +1,6 @@
 #include "output/report_series.h"
 
+#include "model/idle.h"
 #include "model/totals.h"
 #include "output/table.h"
 #include "output/text.h"
@@ -184,10 +185,18 @@ void report_series_tables(FILE *file, const struct profile *profile, const struc
 {
     if (!series->weight)
         return;
-    struct section section = {file, profile, series, .style = style};
+    struct series busy = *series;
+    size_t idle = series_fold_idle(&busy, profile);
+    if (idle)
+        fprintf(file, "Left out: %zu idle thread%s, with %s. --thread '*' shows them.\n", idle,
+                idle == 1 ? "" : "s",
+                amount_of((double)(series->weight - busy.weight), series->unit).text);
+    struct section section = {file, profile, &busy, .style = style};
     write_methods(&section);
     write_groups(&section, "Class", 1, group_by_class, NULL);
     write_groups(&section, "Thread", 1, group_by_thread, NULL);
     write_labels(&section);
     write_groups(&section, "Held in", 1, group_by_other_stack, NULL);
+    if (idle)
+        array_free(&busy.cells);
 }

@@ -22,6 +22,16 @@ assert_matches report.txt '1 +7.00 ms +7.00 ms +7.00 ms +gc$'
 assert_matches report.txt '50.0% +50.0 ms +from shop.Main.main$'
 assert_lacks report.txt 'Monitor::wait|wall|gc'
 
+# A thread that only waits at one place would drown the rest. One that is blocked is not idle.
+make_recording idle.smp 1 <<<'wall(0; "idler"; ["A.idle"]; 1000; "parked"),
+    wall(0; "stuck"; ["A.stuck"]; 1000; "blocked"),
+    wall(0; "busy"; ["A.read"]; 500; "native wait"), wall(500; "busy"; ["A.nap"]; 500; "sleeping")'
+"$sampler" report idle.smp >report.txt
+assert_contains report.txt "Left out: 1 idle thread, with 1.00 s."
+assert_matches report.txt '50.0% +1.00 s +A.stuck$'
+assert_lacks report.txt 'A.idle|idler'
+assert_matches <("$sampler" report idle.smp --thread '*') '33.3% +1.00 s +A.idle$'
+
 make_recording recursive.smp 1 <<<'cpu(0; "t"; ["A.a", "A.b", "A.a", "A.b"]; 30), cpu(0; "t"; ["A.b"]; 10)'
 assert_matches <("$sampler" report recursive.smp) ' 0.0% +0 +75.0% +30.0 ms +A.a$'
 assert_matches <("$sampler" report recursive.smp) '100.0% +40.0 ms +100.0% +40.0 ms +A.b$'
