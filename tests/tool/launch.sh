@@ -9,6 +9,12 @@ assert_equal "$(info 'a, 100%p.smp' .closed)" true
 assert_status 0 "$sampler" record -- java Hello
 assert_contains stderr "wrote $(echo sampler-*.smp);"
 
+# Selecting an event records it.
+assert_status 0 "$sampler" record -e wall -o wall.smp -- java Hello
+assert_equal "$(info wall.smp .wall.period)" 50000000
+assert_status 2 "$sampler" record java Hello
+assert_contains stderr "goes after --"
+
 mkdir 'tmp "dir'
 assert_status 7 env TMPDIR="$PWD/tmp \"dir" "$sampler" record --format jsonl -- \
     sh -c 'java Hello; java Hello; exit 7'

@@ -123,8 +123,9 @@ static bool check_operands(const struct command *command, struct error *error)
 {
     const struct verb *verb = command->verb;
     if (command->operands.count > verb->max_operands)
-        return error_set(error, "unexpected argument '%s'",
-                         command->operands.items[verb->max_operands]);
+        return error_set(error, "unexpected argument '%s'%s",
+                         command->operands.items[verb->max_operands],
+                         verb->launches ? "; a command to run goes after --" : "");
     if (command->operands.count >= verb->min_operands || command->launch)
         return true;
     if (verb->operands == OPERANDS_TARGET)

@@ -153,7 +153,9 @@ static bool convert_parts(struct outcome *outcome, struct error *error)
     struct error cause;
     list_parts(outcome);
     if (!outcome->parts.count)
-        return error_set(error, "nothing was recorded");
+        return error_set(error,
+                         "nothing was recorded: no JVM loaded the agent. A script that replaces "
+                         "JAVA_TOOL_OPTIONS, or hands its work to a running daemon, escapes it.");
     if (outcome->format ? !conversion_run(&outcome->parts, &outcome->command->selection,
                                           outcome->format, outcome->out, &cause)
                         : !join_parts(outcome, &cause))

@@ -59,9 +59,21 @@ static bool read_flag(const struct option_type *type, struct given_flag given,
     return option_set(type, options, alone ? NULL : given.value, error);
 }
 
+/* Whoever selects an event wants it recorded. A pattern to trace cannot be guessed. */
+static void record_selected(const struct selection *selection, struct options *options)
+{
+    struct error unused;
+    for (size_t i = 0; i < selection->events.count; i++)
+        for (const struct option_type *type = option_types; type->name; type++)
+            if (option_has_event(type, selection->events.items[i]) &&
+                (type->bare || type->kind == OPTION_FLAG) && !option_is_on(type, options))
+                option_set(type, options, NULL, &unused);
+}
+
 bool recording_flags_read(const struct command *command, struct options *options,
                           struct error *error)
 {
+    record_selected(&command->selection, options);
     for (size_t i = 0; i < command->flags.count; i++)
         for (const struct option_type *type = option_types; type->name; type++)
             if (command->flags.items[i].flag->name == type->name &&
