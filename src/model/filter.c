@@ -134,19 +134,35 @@ bool filter_labels(struct filter *filter, uint32_t labels)
     return *verdict & INCLUDED;
 }
 
-/* A glob may leave out a method's package, and its line. */
+/* A glob may leave out a method's package, or its class too, and may write a package with slashes.
+ */
+static bool matches_frame(const char *glob, const char *name, const struct function *function)
+{
+    if (matches(glob, name) || matches(glob, name + function->class_at) ||
+        matches(glob, name + function->method_at))
+        return true;
+    if (!function->method_at || !strchr(glob, '/'))
+        return false;
+    char *slashed = strdup(name);
+    must(slashed);
+    for (uint32_t i = 0; i < function->class_at; i++)
+        if (slashed[i] == '.')
+            slashed[i] = '/';
+    bool found = matches(glob, slashed);
+    free(slashed);
+    return found;
+}
+
+/* A glob may leave out the line. */
 static bool any_matches(const struct texts *globs, const struct function *function, bool has_line)
 {
     size_t size = has_line ? (size_t)(strrchr(function->name, ':') - function->name) : SIZE_MAX;
     char *bare = strndup(function->name, size);
     must(bare);
     bool found = false;
-    for (size_t i = 0; i < globs->count && !found; i++) {
-        const char *glob = globs->items[i];
-        found = matches(glob, bare) || matches(glob, bare + function->class_at) ||
-                (has_line && (matches(glob, function->name) ||
-                              matches(glob, function->name + function->class_at)));
-    }
+    for (size_t i = 0; i < globs->count && !found; i++)
+        found = matches_frame(globs->items[i], bare, function) ||
+                (has_line && matches_frame(globs->items[i], function->name, function));
     free(bare);
     return found;
 }

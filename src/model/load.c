@@ -1,5 +1,6 @@
 #include "model/load.h"
 
+#include "base/nearest.h"
 #include "model/intake.h"
 #include "model/progress.h"
 #include "reader/input.h"
@@ -129,15 +130,20 @@ static bool check_event(const struct profile *profile, const char *name, struct 
 {
     const struct texts *recorded = &profile->intake->event_names;
     struct buffer list = {0};
+    struct nearest nearest = {.typed = name};
     for (size_t i = 0; i < recorded->count; i++) {
         if (strcmp(recorded->items[i], name) == 0) {
             buffer_free(&list);
             return true;
         }
         buffer_printf(&list, "%s%s", i ? ", " : "", recorded->items[i]);
+        nearest_offer(&nearest, recorded->items[i]);
     }
-    error_set(error, "the input has no %s events. It has: %s.", name,
-              list.size ? buffer_string(&list) : "none");
+    if (nearest.name && nearest.distance <= 1)
+        error_set(error, "the input has no %s events; did you mean %s?", name, nearest.name);
+    else
+        error_set(error, "the input has no %s events. It has: %s.", name,
+                  list.size ? buffer_string(&list) : "none");
     buffer_free(&list);
     return false;
 }

@@ -207,7 +207,9 @@ struct texts profile_warnings(const struct profile *profile)
         if (profile->calls.patterns.items[i].matched)
             continue;
         struct buffer miss = {0};
-        calls_describe_miss(&profile->calls.patterns.items[i], "", &miss);
+        /* Its class may have loaded in the part that is missing. */
+        bool is_whole = profile->closed && !profile->damaged_blocks;
+        calls_describe_miss(&profile->calls.patterns.items[i], is_whole ? "" : " so far", &miss);
         texts_add(&warnings, printed_text(profile, "%s", buffer_string(&miss)));
         buffer_free(&miss);
     }

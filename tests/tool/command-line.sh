@@ -27,6 +27,8 @@ refused 2 "--from takes a time" report a.smp --from 10
 refused 2 "--from must come before --to" report a.smp --from 3s --to 1s
 refused 2 "--label takes KEY=VALUE" report a.smp --label pay
 refused 2 "--slower-than takes" report a.smp --slower-than p100
+refused 2 "give -o page.html" convert a.smp page.html
+refused 2 "writes no recordings" convert a.smp -o b.smp
 refused 2 "needs a file" report
 refused 2 "needs two files" diff a.smp
 refused 2 "did you mean pprof?" convert a.smp --format prof

@@ -27,7 +27,11 @@ assert_stacks "$pool" a.smp --label endpoint=/pay
 assert_stacks "$query|$pool" a.smp --label endpoint=/pay --label 'endpoint=/l*' --label pid=7
 assert_stacks "" a.smp --label endpoint=/pay --label pid=8
 assert_status 0 "$sampler" convert a.smp --include Cart
-assert_contains stderr "no samples match"
+assert_matches stderr "no samples match.*glob"
+assert_stacks "$main 5|$pool" a.smp --include add
+assert_stacks "$main 5|$pool" a.smp --include shop/Cart.add
+assert_status 0 "$sampler" convert a.smp --from 1h
+assert_matches stderr "no samples match.*when the input was recorded"
 
 # The recording starts at 2023-11-14T22:13:20Z.
 assert_stacks "$main 1|$pool" a.smp --from 1s --to 3s
@@ -45,6 +49,8 @@ assert_stacks "shop.Pool.run;shop.Db.query 2|shop.Pool.run;shop.Pool.idle 5" \
 assert_status 1 "$sampler" convert a.smp --event live
 assert_matches stderr "no live events.*cpu"
 assert_status 1 "$sampler" convert a.smp --event gc
+assert_status 1 "$sampler" convert a.smp --event CPU
+assert_contains stderr "did you mean cpu"
 
 assert_stacks "$query|$pool" a.smp --slower-than 100ms
 assert_stacks "$pool" a.smp --slower-than 200ms

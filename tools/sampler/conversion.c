@@ -49,14 +49,26 @@ static void warn(const char *text)
     text_print(stderr, "sampler: ", text, "\n");
 }
 
+static const char *explain_no_match(const struct selection *selection)
+{
+    if (selection->threads.count)
+        return "no samples match the selection. A glob matches a whole name: write 'worker*'.";
+    if (selection->includes.count || selection->excludes.count)
+        return "no samples match the selection. A glob matches a whole name: write '*Map*'.";
+    if (selection->labels.count)
+        return "no samples match the selection. sampler report lists each event's labels.";
+    if (selection->slow_calls)
+        return "no samples match the selection. sampler calls shows how long the calls took.";
+    return "no samples match the selection. sampler info shows when the input was recorded.";
+}
+
 static void warn_if_empty(const struct profile *profile)
 {
     const struct series *series = profile_main_series(profile);
     bool shows_only_calls = profile->needs.calls && profile->needs.no_stacks;
     if (series && !series->weight && !series->samples && !shows_only_calls)
-        warn(selection_narrows(profile->selection)
-                 ? "no samples match the selection. A glob matches a whole name: write '*Map*'."
-                 : "the input holds no samples.");
+        warn(selection_narrows(profile->selection) ? explain_no_match(profile->selection)
+                                                   : "the input holds no samples.");
 }
 
 void conversion_warn(const struct profile *profile)

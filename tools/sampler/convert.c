@@ -1,11 +1,30 @@
 #include "conversion.h"
 #include "verb.h"
 
+#include <string.h>
+#include <unistd.h>
+
+/* "sampler convert app.smp page.html" */
+static const char *output_among_inputs(const struct texts *inputs)
+{
+    const char *last = inputs->items[inputs->count - 1];
+    return inputs->count > 1 && format_for_path(last) && access(last, F_OK) ? last : NULL;
+}
+
 static int run(const struct command *command)
 {
     struct error error;
     const char *out = command_flag(command, "output");
-    const struct format *format = conversion_format(command_flag(command, "format"), out, &error);
+    const char *name = command_flag(command, "format");
+    const char *meant = out ? NULL : output_among_inputs(&command->operands);
+    if (meant)
+        return command_misuse(command, "there is no %s to read; to write it, give -o %s", meant,
+                              meant);
+    const char *extension = out ? strrchr(out, '.') : NULL;
+    if (!name && extension && strcasecmp(extension, ".smp") == 0)
+        return command_misuse(
+            command, "convert writes no recordings; to join some, run: cat FILE... >%s", out);
+    const struct format *format = conversion_format(name, out, &error);
     if (!format)
         return command_misuse(command, "%s", error.message);
     if (!conversion_run(&command->operands, &command->selection, format, out, &error))

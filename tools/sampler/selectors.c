@@ -31,7 +31,7 @@ const struct flag selector_flags[SELECTOR_COUNT + 1] = {
     [EXCLUDE] = {"exclude", 0, "GLOB", .help = "no stacks with a matching frame; may repeat"},
     [LABEL] = {"label", 0, "KEY=VALUE",
                .help = "only events with this label, such as endpoint=/pay, host=web-1, pid=4211 "
-                       "or state=BLOCKED; may repeat"},
+                       "or state=blocked; may repeat"},
     [FROM] = {"from", 0, "WHEN",
               .help = "start at 10s after the beginning, -10s before the end, 14:30:05 or "
                       "2027-01-31T14:30:05Z"},
