@@ -1,6 +1,7 @@
 #include "schema/file_name.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -54,7 +55,12 @@ void file_name_escape(struct buffer *out, const char *path)
 void file_name_absolute(struct buffer *out, const char *pattern)
 {
     char directory[PATH_MAX];
-    if (*pattern != '/' && getcwd(directory, sizeof directory)) {
+    /* No shell expands it in the middle of -agentpath. */
+    const char *home = strncmp(pattern, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    if (home && *home == '/') {
+        file_name_escape(out, home);
+        pattern++;
+    } else if (*pattern != '/' && getcwd(directory, sizeof directory)) {
         file_name_escape(out, directory[1] ? directory : "");
         buffer_byte(out, '/');
     }

@@ -81,10 +81,21 @@ const struct option_type option_types[] = {
     {"idle", OPTION_FLAG, FIELD(idle), .help = "load, and wait for a command", .lasting = true},
     {0}};
 
+static bool asks_for_events(const struct options *options)
+{
+    for (const struct option_type *type = option_types; type->name; type++)
+        if (type->events && !type->fallback && option_is_on(type, options))
+            return true;
+    return false;
+}
+
 bool options_check(const struct options *options, struct error *error)
 {
     if ((options->keep.time_ns || options->keep.bytes) && !options_rotate(options))
         return error_set(error, "keep deletes whole files, so it needs rotate, as in rotate=10m");
+    if (options->idle && asks_for_events(options))
+        return error_set(error, "idle starts no recording, so it takes no events to record; give "
+                                "them to sampler start or sampler record");
     if (options->follow && !*options->trace)
         return error_set(error, "follow starts from traced methods, so it needs trace=PATTERN");
     if (options->window_ns && options_rotate(options))

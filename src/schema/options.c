@@ -1,6 +1,7 @@
 /* Whole sets of options: parsing, printing and merging. */
 #include "schema/options.h"
 
+#include "base/array.h"
 #include "base/nearest.h"
 
 #include <stdlib.h>
@@ -27,6 +28,30 @@ static char *trim(char *text)
     return text;
 }
 
+/* What to write for an option that people know from async-profiler or Flight Recorder, or NULL. */
+static const char *advice_for(const char *name)
+{
+    static const char *const advice[][2] = {
+        {"start", "leave it out, since loading the agent starts a recording"},
+        {"event", "CPU time is always sampled; add wall, alloc, live, lock or trace=PATTERN"},
+        {"timeout", "the nearest is 'duration'"},
+        {"loop", "the nearest is 'rotate'"},
+        {"jstackdepth", "the nearest is 'depth'"},
+        {"filename", "the nearest is 'file'"},
+        {"maxage", "the nearest is 'keep'"},
+        {"maxsize", "the nearest is 'keep'"},
+        {"threads", "threads are always recorded; give --threads to sampler convert"},
+        {"jfr", "sampler convert makes that format from the recording"},
+        {"collapsed", "sampler convert makes that format from the recording"},
+        {"flamegraph", "sampler convert makes a page from the recording"},
+        {"help", "sampler start --help lists the options"},
+    };
+    for (size_t i = 0; i < COUNT_OF(advice); i++)
+        if (strcasecmp(name, advice[i][0]) == 0)
+            return advice[i][1];
+    return NULL;
+}
+
 static bool parse_item(struct options *options, char *item, struct error *error)
 {
     char *value = item;
@@ -37,6 +62,9 @@ static bool parse_item(struct options *options, char *item, struct error *error)
     for (const struct option_type *type = option_types; type->name; type++)
         if (strcasecmp(name, type->name) == 0)
             return option_set(type, options, value ? trim(value) : NULL, error);
+    const char *advice = advice_for(name);
+    if (advice)
+        return error_set(error, "unknown option '%s'; %s", name, advice);
     for (const struct option_type *type = option_types; type->name; type++)
         nearest_offer(&nearest, type->name);
     return error_set(error, "unknown option '%.200s'; the nearest is '%s'", name, nearest.name);

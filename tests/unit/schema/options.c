@@ -5,6 +5,8 @@
 #include "schema/file_name.h"
 #include "support/unit.h"
 
+#include <stdlib.h>
+
 static struct options parsed(const char *text)
 {
     struct options options;
@@ -47,6 +49,9 @@ TEST_LOOP(options_are_printed_in_one_spelling, COUNT_OF(spellings))
 static const char *const mistakes[][2] = {
     {"detph=3", "'detph'; the nearest is 'depth'"},
     {"dur=3s", "the nearest is 'duration'"},
+    {"start,event=cpu", "'start'; leave it out"},
+    {"timeout=30s", "'timeout'; the nearest is 'duration'"},
+    {"idle,wall", "idle starts no recording"},
     {"interval=1", "a time with its unit"},
     {"interval", "interval without a value"},
     {"interval=99us", "the least is interval=100us"},
@@ -92,6 +97,15 @@ TEST(merging_takes_the_finest_of_each)
     ck_assert_int_eq(finest.depth, 9000);
     ck_assert(finest.kernel && finest.walker == WALKER_AGCT);
     ck_assert_str_eq(finest.trace, "a.B.c\nd.E.f\n");
+}
+
+TEST(a_tilde_is_the_home_folder)
+{
+    struct buffer name = {0};
+    setenv("HOME", "/home/100%", 1);
+    file_name_absolute(&name, "~/%p.smp");
+    ck_assert_str_eq(buffer_string(&name), "/home/100%%/%p.smp");
+    buffer_free(&name);
 }
 
 TEST(a_tag_goes_before_the_extension)
