@@ -43,8 +43,13 @@ void table_heading(struct table *table, const char *titles)
 
 void table_write(struct table *table, FILE *file)
 {
-    must(!table->cells.failed);
     fputc('\n', file);
+    table_write_rows(table, file);
+}
+
+void table_write_rows(struct table *table, FILE *file)
+{
+    must(!table->cells.failed);
     size_t column = 0;
     for (size_t at = 0; at < table->cells.size;) {
         const char *cell = (const char *)table->cells.bytes + at;

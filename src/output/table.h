@@ -25,5 +25,7 @@ void table_share(struct table *table, double part, double whole);
 void table_name(struct table *table, const char *name);
 /* A whole row, from "Self\tTotal\tMethod". */
 void table_heading(struct table *table, const char *titles);
-/* Writes an empty line and the table, and empties it. */
+/* Writes the table, and empties it. */
+void table_write_rows(struct table *table, FILE *file);
+/* The same, after an empty line. */
 void table_write(struct table *table, FILE *file);

@@ -1,5 +1,6 @@
 #include "attach/proc.h"
 #include "attach/target.h"
+#include "output/table.h"
 #include "output/text.h"
 #include "verb.h"
 
@@ -14,17 +15,21 @@ static const char *container_of(const struct target *target)
     return apart ? "yes" : "-";
 }
 
-static void print_target(const struct target *target)
+static void add_target(struct table *table, const struct target *target)
 {
+    char pid[16];
     char id[16];
+    snprintf(pid, sizeof pid, "%d", target->pid);
     snprintf(id, sizeof id, "%u", target->uid);
     const struct passwd *user = getpwuid(target->uid);
     struct buffer version = {0};
     text_plain(&version, *target->version ? target->version : "-");
     const char *agent = target->has_agent ? "loaded" : "-";
-    printf("%7d  %-10s  %-10s  %-6s  %-12s  ", target->pid, user ? user->pw_name : id,
-           buffer_string(&version), target->hidden ? "?" : agent, container_of(target));
-    text_print(stdout, "", target->name, "\n");
+    const char *figures[] = {pid, user ? user->pw_name : id, buffer_string(&version),
+                             target->hidden ? "?" : agent, container_of(target)};
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        table_figure(table, figures[i]);
+    table_name(table, target->name);
     buffer_free(&version);
 }
 
@@ -34,10 +39,13 @@ static int run(const struct command *command)
     struct targets targets = {0};
     (void)command;
     bool listed = targets_list(&targets, &error);
-    if (listed)
-        puts("    PID  USER        JAVA        AGENT   CONTAINER     NAME");
-    for (size_t i = 0; listed && i < targets.count; i++)
-        print_target(&targets.items[i]);
+    if (listed) {
+        struct table table = {0};
+        table_heading(&table, "PID\tUSER\tJAVA\tAGENT\tCONTAINER\tNAME");
+        for (size_t i = 0; i < targets.count; i++)
+            add_target(&table, &targets.items[i]);
+        table_write_rows(&table, stdout);
+    }
     array_free(&targets);
     return listed ? EXIT_SUCCESS : command_failure(&error);
 }
