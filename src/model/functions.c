@@ -7,20 +7,6 @@
 #include <libiberty/demangle.h>
 #include <string.h>
 
-const char *kind_name(uint32_t kind)
-{
-    static const char *const names[FUNCTION_KIND_COUNT] = {
-        [FRAME_JAVA] = "java",       [FRAME_INTERPRETED] = "interpreted",
-        [FRAME_C1] = "c1",           [FRAME_C2] = "c2",
-        [FRAME_INLINED] = "inlined", [FRAME_JNI] = "jni",
-        [FRAME_STUB] = "stub",       [FRAME_JVM] = "jvm",
-        [FRAME_NATIVE] = "native",   [FRAME_KERNEL] = "kernel",
-        [FRAME_MARKER] = "marker",   [FUNCTION_THREAD] = "thread",
-        [FUNCTION_CLASS] = "class",
-    };
-    return names[kind];
-}
-
 /* A function is known by these numbers. */
 struct function_key {
     uint32_t name, line, kind;

@@ -69,6 +69,3 @@ static inline const struct function *function_at(const struct functions *functio
 {
     return &functions->list.items[id];
 }
-
-/* "java", "interpreted", "c1", ..., for a frame's or a function's kind. */
-const char *kind_name(uint32_t kind);

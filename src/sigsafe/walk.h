@@ -8,9 +8,7 @@
 #include <stdbool.h>
 #include <ucontext.h>
 
-enum {
-    WALK_SPARE_WORDS = 8 /* a walk writes up to this many words more than its depth */
-};
+/* A walk writes up to 8 words more than its depth. */
 
 /* The calling thread, as a signal interrupted it: native and Java frames. */
 struct raw_stack walk_interrupted(const ucontext_t *context, uint64_t *words, uint32_t depth);
