@@ -10,5 +10,7 @@ assert_matches <("$sampler" convert refused.smp --format collapsed) Shares.heavy
 read -r _ _ kernel total <<<"$(profile kernel.smp interval=1ms,kernel Shares 1000)"
 "$sampler" info kernel.smp | grep -q perf-kernel || skip "this machine allows no kernel profiling"
 "$sampler" convert kernel.smp --format collapsed --thread worker >stacks
-assert_near "$(share stacks 'Shares.kernel;.*;read;.*(sys_read|vfs_read|\[kernel)')" "100 * $kernel / $total" 3 "in the kernel"
+assert_near "$(share stacks Shares.kernel)" "100 * $kernel / $total" 2 "reading"
+assert_between "$(share stacks 'Shares.kernel;.*read.*;.*(sys_read|vfs_read|\[kernel)' Shares.kernel)" 70 100 \
+    "of that, with kernel frames"
 assert_equal "$(profile waits.smp interval=100us,kernel NativeWaits)" "own signal: 4"

@@ -191,6 +191,8 @@ void steering_begin(struct cpu_thread *thread, bool is_starting)
         use_wall(thread, LEAST_PATIENCE);
     else
         use_tick(thread->clock);
+    if (is_starting && wants_kernel) /* only the writer opens events */
+        capture_call_writer();
 }
 
 bool steering_end(struct cpu_thread *thread, bool insist)
@@ -309,7 +311,9 @@ void steer(struct cpu_thread *thread)
     /* Most new threads join a pool, where each may be hit too rarely to show what it needs. */
     if (thread->is_new && clock->kind == CLOCK_KIND_TICK) {
         thread->is_new = false;
-        if (is_finer_than_tick() && !wants_kernel && !clock->last_run_was_long)
+        if (wants_kernel && !kernel_is_refused)
+            try_kernel(clock);
+        else if (is_finer_than_tick() && !clock->last_run_was_long)
             try_event(clock, CLOCK_KIND_PERF, &perf_is_refused);
     }
     if (clock->kind == CLOCK_KIND_OFF ||
