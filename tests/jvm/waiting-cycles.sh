@@ -11,7 +11,7 @@ for round in $(seq "${SAMPLER_ROUNDS:-12}"); do
 done
 is_clean() { ! grep -q ^ID "/proc/$pid/timers"; }
 wait_for is_clean
-assert_lacks <(grep -v -i 'agent\|^ready$' jvm.out) 'WARNING|FATAL|Re-registering'
+assert_lacks <(sed '1,/^ready$/d' jvm.out) 'WARNING in|FATAL|Re-registering'
 assert_matches <(stacks round-*.smp --event lock --label owner=brief) 'Storm.contend;java.lang.Object '
 assert_matches <(stacks round-*.smp --event lock --label owner=brief) 'ReentrantLock.NonfairSync '
 assert_contains <(stacks round-*.smp --event wall --label state=blocked) Storm.contend

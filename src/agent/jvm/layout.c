@@ -2,6 +2,7 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/vmstructs.h"
+#include "sigsafe/heap_view.h"
 #include "sigsafe/x86_64/frame.h"
 
 #include <dlfcn.h>
@@ -211,5 +212,7 @@ bool layout_learn_structures(void)
     learn_heaps(&jvm_layout);
     learn_blobs(&jvm_layout);
     learn_metadata(&metadata_layout);
+    heap_layout.coloured_references =
+        vm_flag_is_set("UseZGC") && (jvm.version >= 24 || vm_flag_is_set("ZGenerational"));
     return all_found && jvm_layout.code_size <= UINT32_MAX;
 }

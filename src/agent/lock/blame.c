@@ -30,7 +30,8 @@ struct sighting {
 
 struct history {
     uint32_t lock_id;
-    int64_t used_ns;
+    bool is_cut;     /* older sightings have been dropped */
+    int64_t used_ns; /* 0 in a round that has used it */
     ARRAY(struct sighting) sightings;
 };
 
@@ -148,8 +149,13 @@ static const struct sighting *holder_during(const struct history *history,
                                             const struct held_wait *wait)
 {
     const struct sighting *all = history->sightings.items;
-    size_t at =
-        count_until(history, wait->time_ns + (int64_t)random_below(&random_state, wait->wait_ns));
+    /* Only the end of a long wait may be remembered. */
+    int64_t end_ns = wait->time_ns + (int64_t)wait->wait_ns;
+    int64_t from_ns = all->time_ns > wait->time_ns && all->time_ns < end_ns && history->is_cut
+                          ? all->time_ns
+                          : wait->time_ns;
+    size_t at = count_until(
+        history, from_ns + (int64_t)random_below(&random_state, (uint64_t)(end_ns - from_ns)));
     /* A release speaks for the time before it, and any other sighting for the time after. */
     bool next_releases = at < history->sightings.count && all[at].evidence == SEEN_RELEASING &&
                          !is_same_thread(all[at].thread, wait->thread);
@@ -202,7 +208,9 @@ static void deliver_wait(const struct held_wait *wait)
                                        [LOCK_OWNER].text = "",
                                        [LOCK_ID].number = wait->lock_id};
     uint32_t place = map_get(&places, wait->lock_id);
-    const struct sighting *holder = place ? holder_during(&histories.items[place - 1], wait) : NULL;
+    const struct sighting *holder = place && histories.items[place - 1].sightings.count
+                                        ? holder_during(&histories.items[place - 1], wait)
+                                        : NULL;
     char number[48];
     if (holder) {
         const struct thread_identity *owner = catalog_thread(engine_catalog(), holder->thread);
@@ -233,6 +241,7 @@ static void age(struct history *history, int64_t now_ns)
                 history->sightings.items + history->sightings.count - NEIGHBOURS,
                 NEIGHBOURS * sizeof(struct sighting));
         history->sightings.count = NEIGHBOURS;
+        history->is_cut = true;
     }
     if (now_ns - history->used_ns < memory_ns / (1 + (int64_t)histories.count / 256))
         return;

@@ -7,6 +7,7 @@
 #include "base/pages.h"
 #include "sigsafe/capture.h"
 #include "sigsafe/jvm_layout.h"
+#include "sigsafe/raw_frame.h"
 #include "sigsafe/walk.h"
 
 #include <unistd.h>
@@ -221,6 +222,8 @@ bool pinned_walk(const struct java_thread *thread, uint64_t *words, struct raw_s
     if (pinned_place(thread) == PLACE_RUNNING)
         return false;
     *stack = walk_from_anchor(thread->address, words, capture_state.depth);
+    for (; stack->count && raw_tag_of(*stack->words) == RAW_STUB; stack->count--)
+        stack->words++;
     return pinned_place(thread) != PLACE_RUNNING && pinned_anchor(thread) == anchor;
 }
 

@@ -75,8 +75,6 @@ static void learn_heap(struct heap_layout *layout)
     layout->pid = getpid();
     layout->moves_only_at_safepoints = vm_flag_is_set("UseG1GC") || vm_flag_is_set("UseSerialGC") ||
                                        vm_flag_is_set("UseParallelGC");
-    layout->coloured_references =
-        vm_flag_is_set("UseZGC") && (jvm.version >= 24 || vm_flag_is_set("ZGenerational"));
     layout->narrow_references = vm_flag_is_set("UseCompressedOops");
     if (layout->narrow_references)
         learn_compression("CompressedOops", "_narrow_oop._base|_base", "_narrow_oop._shift|_shift",
