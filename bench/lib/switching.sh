@@ -28,9 +28,10 @@ switch() {
     esac >switch.log 2>&1 || fail "cannot $2 $1: $(cat switch.log)"
 }
 
-# Sets cpu_ns and operations. The first, short turn absorbs the after-effects of switching.
+# Sets cpu_ns and operations. A first turn absorbs the after-effects of switching, such as the
+# loading of symbols, so that the figure is that of a profiler which has been running.
 measure_work() {
-    work "$1" 50
+    work "$1" "${3:-50}"
     cpu_ns=$(cpu_ns_of "$1")
     work "$1" "$2"
     cpu_ns=$(($(cpu_ns_of "$1") - cpu_ns))
@@ -53,7 +54,7 @@ switched_cost() {
             measure_work "$name" "$2"
             before="$cpu_ns / ${operations:?}"
             switch "$name" start
-            measure_work "$name" "$2"
+            measure_work "$name" "$2" 800
             on="$cpu_ns / $operations"
             switch "$name" stop
             measure_work "$name" "$2"

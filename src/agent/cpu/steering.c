@@ -20,6 +20,7 @@ enum {
     LONG_RUN_NS = 24000000,
     /* Waking a thread for every interval costs it about 1 % of a core, so few are. */
     MAX_WOKEN = 4,
+    MAX_SLEEPS_PER_SECOND = 2500,
     MAX_WOKEN_OUT_OF_STEP = 16,
     STEP_CHECK_TICKS = 12
 };
@@ -246,20 +247,28 @@ static bool works_in_long_runs(const struct cpu_thread *thread, int64_t ran_ns)
            ran_ns >= LONG_RUN_NS * (1 + thread->polled.sleeps - thread->steered.sleeps);
 }
 
+static bool are_sleepers_few(void)
+{
+    return sleepers <= MAX_WOKEN && sleepers_last_round <= MAX_WOKEN;
+}
+
 /* For a thread that sleeps between bursts, where perf events are refused. */
 static bool is_worth_waking(const struct cpu_thread *thread, bool is_out_of_step)
 {
     if (is_out_of_step)
         return thread->is_woken ||
                (woken < MAX_WOKEN_OUT_OF_STEP && woken_last_round < MAX_WOKEN_OUT_OF_STEP);
-    return sleepers <= MAX_WOKEN && sleepers_last_round <= MAX_WOKEN;
+    return are_sleepers_few();
 }
 
-/* A perf event makes every wake-up dearer, which a thread that only stirs now and then, as the
- * JVM's watchers and this writer do, would not repay in samples. */
-static bool does_real_work(const struct cpu_thread *thread, int64_t ran_ns)
+/* A perf event is stopped and started at every sleep, for some microseconds each time. Runs of a
+ * quarter of an interval repay that in samples; shorter ones are afforded only to a few threads. */
+static bool repays_perf(const struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
 {
     int64_t sleeps = 1 + thread->polled.sleeps - thread->steered.sleeps;
+    bool is_active = 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns;
+    if (is_active && are_sleepers_few() && sleeps * SECOND <= MAX_SLEEPS_PER_SECOND * elapsed_ns)
+        return true;
     return thread->polled.hits != thread->steered.hits &&
            4 * ran_ns >= sleeps * clock_settings.interval_ns && thread->tid != capture_origin().tid;
 }
@@ -270,11 +279,12 @@ static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns
     bool is_busy = 100 * ran_ns >= BUSY_PERCENT * elapsed_ns;
     bool is_active = 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns;
     bool is_out_of_step = thread->polled.time_ns < thread->out_of_step_until_ns;
-    bool needs_fine =
-        is_out_of_step || (is_finer_than_tick() && (is_active || does_real_work(thread, ran_ns)));
     bool was_woken = thread->is_woken;
-    bool is_sleeper = needs_fine && (was_woken || !works_in_long_runs(thread, ran_ns));
-    sleepers += is_sleeper && is_active && !is_busy;
+    bool sleeps_often = was_woken || !works_in_long_runs(thread, ran_ns);
+    sleepers += sleeps_often && is_active && !is_busy;
+    bool is_sleeper =
+        sleeps_often &&
+        (is_out_of_step || (is_finer_than_tick() && repays_perf(thread, ran_ns, elapsed_ns)));
     bool may_wake =
         is_sleeper && (is_active || is_out_of_step) && is_worth_waking(thread, is_out_of_step);
 
@@ -289,7 +299,7 @@ static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns
     } else if (is_sleeper) {
         thread->is_woken = !try_event(clock, CLOCK_KIND_PERF, &perf_is_refused) && may_wake &&
                            try_wall(thread, PATIENCE_WOKEN);
-    } else if (needs_fine && clock->kind == CLOCK_KIND_PERF) {
+    } else if (clock->kind == CLOCK_KIND_PERF && thread->polled.hits != thread->steered.hits) {
         use_tick(clock);
     }
     woken += thread->is_woken;
