@@ -69,7 +69,8 @@ static void tell_kinds(void)
 
 void steering_new_round(void)
 {
-    sleepers_last_round = sleepers;
+    /* A short round sees only some of them, so the count falls slowly. */
+    sleepers_last_round = sleepers >= sleepers_last_round ? sleepers : sleepers_last_round - 1;
     woken_last_round = woken;
     sleepers = woken = 0;
     is_unsettled = false;
@@ -281,7 +282,6 @@ static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns
     bool is_out_of_step = thread->polled.time_ns < thread->out_of_step_until_ns;
     bool was_woken = thread->is_woken;
     bool sleeps_often = was_woken || !works_in_long_runs(thread, ran_ns);
-    sleepers += sleeps_often && is_active && !is_busy;
     bool is_sleeper =
         sleeps_often &&
         (is_out_of_step || (is_finer_than_tick() && repays_perf(thread, ran_ns, elapsed_ns)));
@@ -311,6 +311,9 @@ void steer(struct cpu_thread *thread)
     int64_t ran_ns = thread->polled.cpu_ns - thread->steered.cpu_ns;
     int64_t elapsed_ns = thread->polled.time_ns - thread->steered.time_ns;
     bool was_hit = thread->polled.hits != thread->steered.hits;
+    sleepers += 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns &&
+                100 * ran_ns < BUSY_PERCENT * elapsed_ns &&
+                (thread->is_woken || !works_in_long_runs(thread, ran_ns));
     note_disturbed_waits(thread);
     check_step(thread);
     if (thread->polled.wall_hits)
