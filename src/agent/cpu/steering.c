@@ -262,8 +262,8 @@ static bool is_worth_waking(const struct cpu_thread *thread, bool is_out_of_step
     return are_sleepers_few();
 }
 
-/* A perf event is stopped and started at every sleep, for some microseconds each time. Runs of a
- * quarter of an interval repay that in samples; shorter ones are afforded only to a few threads. */
+/* A perf event is stopped and started at every sleep, for some microseconds each time. Runs of
+ * half an interval repay that in samples; shorter ones are afforded only to a few threads. */
 static bool repays_perf(const struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
 {
     int64_t sleeps = 1 + thread->polled.sleeps - thread->steered.sleeps;
@@ -271,7 +271,7 @@ static bool repays_perf(const struct cpu_thread *thread, int64_t ran_ns, int64_t
     if (is_active && are_sleepers_few() && sleeps * SECOND <= MAX_SLEEPS_PER_SECOND * elapsed_ns)
         return true;
     return thread->polled.hits != thread->steered.hits &&
-           4 * ran_ns >= sleeps * clock_settings.interval_ns && thread->tid != capture_origin().tid;
+           2 * ran_ns >= sleeps * clock_settings.interval_ns && thread->tid != capture_origin().tid;
 }
 
 static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
