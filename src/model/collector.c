@@ -257,6 +257,15 @@ static int64_t time_of(const struct sample *sample)
     return age_ns < (uint64_t)event->time_ns ? event->time_ns - (int64_t)age_ns : 0;
 }
 
+/* The weight of one observation. A thread that stood still was seen there in every period. */
+static double grain_of(const struct series *series, const struct sample *sample, uint64_t samples)
+{
+    uint64_t weight = sample->event->values[SAMPLE_WEIGHT].number;
+    if (sample->layout->repeats && series->period && series->period < weight)
+        return (double)series->period;
+    return (double)weight / (double)(samples ? samples : 1);
+}
+
 void series_add(struct series *series, struct profile *profile, const struct sample *sample)
 {
     /* Only a forged input weighs this much. Refusing it keeps every part within the whole. */
@@ -276,7 +285,7 @@ void series_add(struct series *series, struct profile *profile, const struct sam
     struct cell *cell = &series->cells.items[index];
     cell->samples += samples;
     cell->weight += weight;
-    cell->weight_squares += (double)weight * (double)weight / (double)(samples ? samples : 1);
+    cell->weight_squares += (double)weight * grain_of(series, sample, samples);
     for (uint32_t i = 0; i < series->sum_count; i++)
         if (sample->layout->sums[i] >= 0)
             cell->sums[i] += values[sample->layout->sums[i]].number;

@@ -48,3 +48,16 @@ assert_status 1 "$sampler" diff load1.smp load2.smp --fail-above 50
 assert_matches stdout "changed by \+100.0%, for most methods alike"
 assert_contains stderr "the whole profile grew by 100.00%"
 assert_matches <("$sampler" diff load1.smp load2.smp --scale duration) '\+20.00% .* A.m4$'
+
+# An idle thread's long wall sample is many observations, so it does not hide a change elsewhere.
+for wait_ms in 20 40; do
+    make_recording "wait$wait_ms.smp" 10 <<<"setting(\"wall.period\"; \"10000000\"),
+        (range(30) | wall(0; \"idle-\(.)\"; [\"A.idle\"]; 10000; \"parked\")),
+        (range(100) | wall(. * 100; \"t\"; [\"A.query\"]; $wait_ms; \"native wait\"),
+            wall(. * 100 + $wait_ms; \"t\"; [\"A.idle\"]; 100 - $wait_ms; \"parked\"))"
+done
+assert_matches <("$sampler" diff wait20.smp wait40.smp) '^ +\+0.65% .* A.query$'
+make_recording new.smp 10 <<<'setting("wall.period"; "10000000"),
+    (range(29) | wall(0; "idle-\(.)"; ["A.idle"]; 10000; "parked")),
+    wall(0; "t"; ["A.stuck"]; 10000; "blocked")'
+assert_matches <("$sampler" diff wait20.smp new.smp) '^ +\+3.23% .* new +A.stuck$'
