@@ -6,6 +6,7 @@ noinst_LIBRARIES += libengine.a
 libengine_a_SOURCES = \
 	src/agent/engine.c src/agent/engine.h \
 	src/agent/cpu/account.c src/agent/cpu/account.h \
+	src/agent/cpu/clocks.c src/agent/cpu/clocks.h \
 	src/agent/cpu/cpu.c src/agent/cpu/cpu.h \
 	src/agent/cpu/cpu_thread.h \
 	src/agent/cpu/perf.c src/agent/cpu/perf.h \

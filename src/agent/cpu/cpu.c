@@ -1,6 +1,7 @@
 #include "agent/cpu/cpu.h"
 
 #include "agent/cpu/account.h"
+#include "agent/cpu/clocks.h"
 #include "agent/cpu/signals.h"
 #include "agent/cpu/steering.h"
 #include "agent/cpu/timers.h"
@@ -109,7 +110,7 @@ static void unfollow(struct app_thread *app_thread)
     struct cpu_thread *thread = app_thread->cpu;
     if (!thread)
         return;
-    steering_end(thread, true);
+    clocks_switch_off(thread, true);
     if (sampling) {
         read_activity(app_thread, now_ns());
         account_close_thread(thread);
@@ -124,7 +125,7 @@ static void unfollow(struct app_thread *app_thread)
 static void retune(void)
 {
     timers_use_signal(signal_number);
-    steering_tune(signal_number, kernel_frames);
+    clocks_tune(signal_number, kernel_frames);
     tuning++;
     for (uint32_t i = 0; i < clock_settings.clocks_used; i++)
         clock_settings.clocks[i].poll_due_ns = 0;
@@ -142,7 +143,7 @@ static void poll_thread(struct app_thread *app_thread, int64_t time_ns, bool set
     if (thread->tuning == tuning) {
         if (!settle)
             steer(thread);
-    } else if (steering_end(thread, false)) {
+    } else if (clocks_switch_off(thread, false)) {
         thread->tuning = tuning;
         steering_begin(thread, false);
     } else {
@@ -177,14 +178,14 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
         /* The handler that would take threads off the wall clock is no longer called. */
         for_each_thread (thread) {
             if (thread->cpu)
-                steering_end(thread->cpu, true);
+                clocks_switch_off(thread->cpu, true);
         }
         signal_number = signal;
         retune();
     }
     int64_t age_ns = time_ns - started_ns;
     if (kind == POLL_ROUND && signal && age_ns >= first_round_ns)
-        steering_test_wall();
+        clocks_test_wall();
 
     if (kind == POLL_ROUND && age_ns > SECOND && time_ns - passed_ns < longest_pass_gap_ns &&
         time_ns - passed_ns < threads_count() * pass_per_thread_ns)
@@ -203,7 +204,7 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
         poll_thread(clock->owner, time_ns, settle);
         followed_ns += clock->owner->cpu->polled.cpu_ns - clock->first_cpu_ns;
     }
-    steering_report();
+    clocks_report();
     if (read_all) {
         process_check_due_ns = time_ns + process_check_ns;
         account_check_process(process_cpu_ns, followed_ns);
@@ -222,7 +223,7 @@ static void stop(void)
     for (bool waiting = true; waiting && now_ns() < deadline_ns;) {
         waiting = false;
         for_each_thread (thread) {
-            if (thread->cpu && !steering_end(thread->cpu, false))
+            if (thread->cpu && !clocks_switch_off(thread->cpu, false))
                 waiting |= threads_cpu_ns(thread->tid) >= 0;
         }
         if (waiting)
@@ -264,7 +265,7 @@ static void configure(JNIEnv *env, const struct options *wanted)
         header_set("cpu.period", "%" PRId64, wanted->interval_ns);
         if (!sampling)
             start();
-        steering_report();
+        clocks_report();
     }
     engine_unlock();
 }
