@@ -1,6 +1,9 @@
 # What a program that runs the engine links, besides libschema.a and libbase.a.
-ENGINE_LIBS = libengine.a libclassfile.a libnative.a libsigsafe.a
+ENGINE_LIBS = libengine.a libclassfile.a libnative.a libbackground.a libsigsafe.a
 ENGINE_LDLIBS = $(URCU_LIBS) $(native_libs) -ldl -lm -lrt
+
+noinst_LIBRARIES += libbackground.a
+libbackground_a_SOURCES = src/agent/background.c src/agent/background.h
 
 noinst_LIBRARIES += libengine.a
 libengine_a_SOURCES = \

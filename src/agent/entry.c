@@ -1,8 +1,8 @@
 /* Where the JVM enters the agent. It only wires the engine, the roster and the keeper together. */
+#include "agent/background.h"
 #include "agent/control/control.h"
 #include "agent/control/keeper.h"
 #include "agent/recording/roster.h"
-#include "agent/sink/background.h"
 #include "agent/trace/trace.h"
 
 #include <dlfcn.h>

@@ -8,7 +8,6 @@ librecording_a_SOURCES = \
 	src/agent/recording/recording.c src/agent/recording/recording.h \
 	src/agent/recording/roster.c src/agent/recording/roster.h \
 	src/agent/recording/tailor.c src/agent/recording/tailor.h \
-	src/agent/sink/background.c src/agent/sink/background.h \
 	src/agent/sink/file_outlet.c src/agent/sink/outlet.h \
 	src/agent/sink/sink.c src/agent/sink/sink.h \
 	src/agent/sink/socket_outlet.c

@@ -36,7 +36,7 @@ assert_between "$(info coarse.smp .cpu.samples)" 20 "3 * $(weight <(stacks coars
 spawn "$sampler" record -o killed.smp "$jvm" 2>/dev/null
 wait_for has_recordings "$jvm" 1
 stop "$pid" KILL
-is_idle() { [[ $(cat "/proc/$jvm"/task/*/comm 2>/dev/null | grep ^sampler) == sampler-keeper ]]; }
+is_idle() { [[ $(cat "/proc/$jvm"/task/*/comm 2>/dev/null | grep -P '^sampler(?!-parked)') == sampler-keeper ]]; }
 wait_for is_idle
 assert_equal "$("$sampler" status "$jvm")" idle
 [[ ! -e /proc/$jvm/timers ]] || assert_equal "$(grep -c ^ID "/proc/$jvm/timers")" 0 timers

@@ -1,8 +1,8 @@
 #include "agent/control/keeper.h"
 
+#include "agent/background.h"
 #include "agent/control/session.h"
 #include "agent/recording/roster.h"
-#include "agent/sink/background.h"
 #include "base/time.h"
 #include "protocol/message.h"
 

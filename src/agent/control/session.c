@@ -1,7 +1,7 @@
 #include "agent/control/session.h"
 
+#include "agent/background.h"
 #include "agent/control/control.h"
-#include "agent/sink/background.h"
 #include "base/time.h"
 #include "protocol/message.h"
 

@@ -1,8 +1,8 @@
 /* Recordings that last only while someone reads them. */
 #include "agent/control/control.h"
 
+#include "agent/background.h"
 #include "agent/recording/roster.h"
-#include "agent/sink/background.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,12 +1,11 @@
 #include "agent/native/builder.h"
 
+#include "agent/background.h"
 #include "agent/native/cfi.h"
 #include "agent/native/libraries.h"
 #include "base/time.h"
-#include "sigsafe/own_thread.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -15,15 +14,15 @@ enum {
     BATCH_PAGES = 4,
     /* A walk through code without frame pointers ends at the first page that it has to ask for.
      * So that a deep stack does not take a sample per page, the neighbourhood is built too. */
-    NEIGHBOURHOOD_PAGES = 256,
-    STACK_BYTES = 512 * 1024
+    NEIGHBOURHOOD_PAGES = 256
 };
 
 /* Work that nobody has asked for starts this late, so that the shortest programs are spared it. */
 #define FORESIGHT_DELAY_NS (50 * MILLISECOND)
 
+static const char thread_name[] = "sampler-unwind";
+
 static struct {
-    pthread_t thread;
     bool running;
     atomic_bool stopping;
     _Atomic int64_t cpu_ns;
@@ -139,8 +138,7 @@ static void serve(bool foresee)
 
 static void *run(void *unused)
 {
-    own_thread_begins("sampler-unwind");
-    int64_t earlier_cpu_ns = atomic_load(&builder.cpu_ns);
+    int64_t earlier_cpu_ns = atomic_load(&builder.cpu_ns) - clock_ns(CLOCK_THREAD_CPUTIME_ID);
     struct timespec foresight_time = timespec_of(clock_ns(CLOCK_REALTIME) + FORESIGHT_DELAY_NS);
     for (bool foreseen = false; !atomic_load(&builder.stopping);) {
         int failed = foreseen ? sem_wait(&native_rules.work)
@@ -155,15 +153,14 @@ static void *run(void *unused)
 
 static void start_thread(void)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    builder.running = pthread_create(&builder.thread, &attributes, run, NULL) == 0;
-    pthread_attr_destroy(&attributes);
+    struct error error;
+    builder.running = background_start(thread_name, run, NULL, &error);
 }
 
 void builder_start(void)
 {
+    if (builder.running) /* the engine could not stop it last time: a walk was under way */
+        return;
     sem_init(&native_rules.work, 0, 0);
     atomic_store(&native_rules.stray_pc, 0);
     atomic_store(&builder.stopping, false);
@@ -174,8 +171,7 @@ void builder_stop(void)
 {
     atomic_store(&builder.stopping, true);
     sem_post(&native_rules.work);
-    if (builder.running)
-        pthread_join(builder.thread, NULL);
+    background_await(thread_name);
     builder.running = false;
     cfi_close(builder.reader);
     builder.reader = NULL;

@@ -3,7 +3,7 @@ native_sigsafe_sources = \
 	src/sigsafe/native_unwind.c src/sigsafe/native_unwind.h \
 	src/sigsafe/x86_64/native_abi.h
 
-# What a program that links libnative.a needs, besides libsigsafe.a, libschema.a and libbase.a.
+# What a program that links libnative.a needs, besides our own archives.
 native_libs = $(UNWIND_LIBS) $(XXHASH_LIBS) $(LZMA_LIBS)
 
 noinst_LIBRARIES += libnative.a

@@ -1,7 +1,9 @@
 #include "agent/native/symbols.h"
 
 #include "agent/native/dynamic_table.h"
+#include "base/pages.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -14,14 +16,36 @@ enum {
     BUCKET_BYTES = 512,
     SYMBOLS_PER_READ = 1024,
     NAME_CHUNK_BYTES = 32 * 1024,
-    NAMES_READ_AT_ONCE_BYTES = 256 * 1024
+    NAMES_READ_AT_ONCE_BYTES = 256 * 1024,
+    MAPPED_BYTES = 64 * 1024
 };
+
+/* Zeroed, with a spare byte at its end. The JVM's own tables take megabytes. Once glibc has seen so
+ * large a block freed, it serves the next from an arena, which keeps the memory after the recording
+ * has stopped. */
+static void *table_new(size_t size)
+{
+    return size < MAPPED_BYTES ? calloc(1, size + 1) : pages_reserve(size + 1);
+}
+
+static void table_free(void *table, size_t size)
+{
+    if (size < MAPPED_BYTES)
+        free(table);
+    else if (table)
+        munmap(table, size + 1);
+}
+
+static size_t bucket_table_bytes(const struct symbols *symbols)
+{
+    return (symbols->span / BUCKET_BYTES + 1) * sizeof *symbols->first_in_bucket;
+}
 
 void symbols_free(struct symbols *symbols)
 {
-    array_free(&symbols->functions);
-    free(symbols->first_in_bucket);
-    free(symbols->names);
+    table_free(symbols->functions.items, symbols->functions.capacity * sizeof(struct symbol));
+    table_free(symbols->first_in_bucket, bucket_table_bytes(symbols));
+    table_free(symbols->names, symbols->names_size);
     free(symbols->chunk_is_read);
     free(symbols->path);
     *symbols = (struct symbols){0};
@@ -36,12 +60,11 @@ static bool prepare(struct symbols *symbols, const struct image *image, uint64_t
     if (count > MAX_SYMBOLS || names_size > MAX_NAMES_BYTES || symbols->span > MAX_CODE_BYTES)
         return false;
     /* Reserved for the worst case; only the part that gets used becomes resident. */
-    symbols->first_in_bucket = calloc(symbols->span / BUCKET_BYTES + 1, sizeof(uint32_t));
-    symbols->names = malloc(names_size + 1);
-    if (!symbols->first_in_bucket || !symbols->names || !array_reserve(&symbols->functions, count))
-        return false;
-    symbols->names[names_size] = 0;
-    return true;
+    symbols->first_in_bucket = table_new(bucket_table_bytes(symbols));
+    symbols->names = table_new(names_size);
+    symbols->functions.items = table_new(count * sizeof(struct symbol));
+    symbols->functions.capacity = count;
+    return symbols->first_in_bucket && symbols->names && symbols->functions.items;
 }
 
 /* A function without a size ends with its section at the latest. */

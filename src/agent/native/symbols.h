@@ -15,7 +15,10 @@ struct symbol {
 
 struct symbols {
     uint64_t base, span; /* the code, in the file's addresses */
-    ARRAY(struct symbol) functions;
+    struct {
+        struct symbol *items;
+        size_t count, capacity;
+    } functions;
     uint32_t *first_in_bucket; /* an index + 1 */
     uint32_t largest_size;
     bool has_locals; /* so no function is likely to be missing */

@@ -1,6 +1,6 @@
 #include "agent/sink/sink.h"
 
-#include "agent/sink/background.h"
+#include "agent/background.h"
 #include "base/file.h"
 #include "base/time.h"
 

@@ -1,22 +1,23 @@
 #include "agent/trace/settler.h"
 
+#include "agent/background.h"
 #include "agent/jvm/jvm.h"
 #include "agent/trace/rounds.h"
 #include "agent/trace/sites.h"
 #include "agent/writer/counters.h"
 #include "base/time.h"
-#include "sigsafe/own_thread.h"
 
 #include <pthread.h>
 
 #define LONGEST_WAIT_NS (3 * SECOND)
+
+static const char thread_name[] = "sampler-trace";
 
 static pthread_mutex_t rounds_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local bool runs_rounds;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static pthread_t thread;
 static bool is_running;
 static uint64_t asked, served;
 static int64_t busy_since_ns;
@@ -43,7 +44,7 @@ void settler_run(JNIEnv *jni, uint64_t added_rules)
 /* It is a Java thread only while it works, which for most patterns is never. */
 static void run_attached(void)
 {
-    JNIEnv *jni = jvm_attach("sampler-trace");
+    JNIEnv *jni = jvm_attach(thread_name);
     if (!jni)
         return;
     run(jni, 0, false);
@@ -53,7 +54,6 @@ static void run_attached(void)
 static void *serve(void *unused)
 {
     (void)unused;
-    own_thread_begins("sampler-trace");
     runs_rounds = true;
     pthread_mutex_lock(&lock);
     while (is_running) {
@@ -75,9 +75,10 @@ static void *serve(void *unused)
 
 bool settler_start(void)
 {
+    struct error error;
     pthread_mutex_lock(&lock);
     if (!is_running)
-        is_running = pthread_create(&thread, NULL, serve, NULL) == 0;
+        is_running = background_start(thread_name, serve, NULL, &error);
     bool started = is_running;
     pthread_mutex_unlock(&lock);
     return started;
@@ -86,12 +87,10 @@ bool settler_start(void)
 void settler_stop(void)
 {
     pthread_mutex_lock(&lock);
-    bool was_running = is_running;
     is_running = false;
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
-    if (was_running)
-        pthread_join(thread, NULL);
+    background_await(thread_name);
 }
 
 static void ask(bool waits)

@@ -11,7 +11,7 @@ struct totals {
 };
 
 static _Atomic int64_t added_cost_ns;
-static int64_t writer_cpu_ns;
+static int64_t writer_cpu_ns; /* outlasts a stop, as the thread does */
 static struct totals delivered;
 
 void counters_add_cost(int64_t cost_ns)
@@ -40,7 +40,6 @@ static struct totals read_totals(void)
 
 void counters_start(void)
 {
-    writer_cpu_ns = 0;
     delivered = read_totals();
 }
 

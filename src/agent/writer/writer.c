@@ -1,19 +1,15 @@
 #include "agent/writer/writer.h"
 
+#include "agent/background.h"
 #include "agent/jvm/jvm.h"
 #include "agent/threads/threads.h"
 #include "agent/writer/counters.h"
 #include "agent/writer/deliver.h"
 #include "sigsafe/futex.h"
-#include "sigsafe/own_thread.h"
 
-#include <pthread.h>
 #include <semaphore.h>
-#include <string.h>
 
-enum {
-    STACK_BYTES = 1 << 20
-};
+static const char thread_name[] = "sampler-writer";
 
 /* Each wake-up costs as much as tens of samples. A backlog wakes the writer sooner. */
 static const int64_t longest_sleep_ns = 250 * MILLISECOND;
@@ -25,7 +21,6 @@ struct start {
     sem_t done;
 };
 
-static pthread_t writer;
 static _Atomic bool stopping;
 static int64_t counters_due_ns;
 
@@ -70,8 +65,7 @@ static void run_rounds(void)
 static void *run(void *argument)
 {
     struct start *start = argument;
-    own_thread_begins("sampler-writer");
-    JNIEnv *env = jvm_attach("sampler-writer");
+    JNIEnv *env = jvm_attach(thread_name);
     bool prepared = env ? start->prepare(env, start->error)
                         : error_set(start->error, "the JVM would not accept another thread");
     start->prepared = prepared;
@@ -90,17 +84,12 @@ bool writer_start(bool (*prepare)(JNIEnv *env, struct error *error), struct erro
     sem_init(&start.done, 0, 0);
     stopping = false;
     capture_state.writer_called = 0;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int failure = pthread_create(&writer, &attributes, run, &start);
-    pthread_attr_destroy(&attributes);
-    if (failure)
-        return error_set(error, "cannot start the writer thread: %s", strerror(failure));
+    if (!background_start(thread_name, run, &start, error))
+        return false;
     while (sem_wait(&start.done))
         continue;
     if (!start.prepared)
-        pthread_join(writer, NULL);
+        background_await(thread_name);
     return start.prepared;
 }
 
@@ -108,5 +97,5 @@ void writer_stop(void)
 {
     stopping = true;
     capture_call_writer();
-    pthread_join(writer, NULL);
+    background_await(thread_name);
 }
