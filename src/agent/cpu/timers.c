@@ -45,6 +45,8 @@ struct thread_clock *timers_new_clock(uint32_t tid)
                !atomic_compare_exchange_weak(&clock_settings.clocks_used, &used, index + 1))
             continue;
         first_free = index + 1;
+        /* Its last thread may have been in the handler, changing clocks, as it was freed. */
+        clock->kind = CLOCK_KIND_OFF;
         clock->tick_timer = clock->wall_timers[0] = clock->wall_timers[1] = NO_TIMER;
         clock->hits = 0;
         clock->wall_hits = 0;

@@ -66,6 +66,12 @@ void jvm_deallocate(void *memory)
     (*jvm.jvmti)->Deallocate(jvm.jvmti, memory);
 }
 
+void jvm_expect_locals(JNIEnv *env, jint count)
+{
+    (*env)->EnsureLocalCapacity(env, count + 16);
+    (*env)->ExceptionClear(env);
+}
+
 bool jvm_set_event(jvmtiEnv *jvmti, jvmtiEvent event, bool enabled)
 {
     return (*jvmti)->SetEventNotificationMode(jvmti, enabled ? JVMTI_ENABLE : JVMTI_DISABLE, event,

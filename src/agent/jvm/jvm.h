@@ -29,6 +29,8 @@ jvmtiEnv *jvm_new_jvmti(void);
 JNIEnv *jvm_attach(const char *name);
 /* Returns memory that JVMTI allocated; NULL is fine. */
 void jvm_deallocate(void *memory);
+/* After JVMTI has returned so many local references, of which -Xcheck:jni would warn. */
+void jvm_expect_locals(JNIEnv *env, jint count);
 bool jvm_set_event(jvmtiEnv *jvmti, jvmtiEvent event, bool enabled);
 
 /* Fields of a java.lang.Thread. The JavaThread is 0 for one that is not running. */

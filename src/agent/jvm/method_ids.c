@@ -38,6 +38,7 @@ void method_ids_enable(JNIEnv *env, bool enabled)
     if (!enabled || (*env)->PushLocalFrame(env, 16) != JNI_OK)
         return;
     if ((*jvmti)->GetLoadedClasses(jvmti, &count, &types) == JVMTI_ERROR_NONE) {
+        jvm_expect_locals(env, count);
         for (jint i = 0; i < count; i++)
             make_ids(jvmti, types[i]);
         jvm_deallocate(types);

@@ -99,8 +99,7 @@ static void announce_running_threads(JNIEnv *env)
     if (!jvm_layout.recognised || (*env)->PushLocalFrame(env, 16) != JNI_OK)
         return;
     if ((*jvm.jvmti)->GetAllThreads(jvm.jvmti, &count, &running) == JVMTI_ERROR_NONE) {
-        (*env)->EnsureLocalCapacity(env, count + 16);
-        (*env)->ExceptionClear(env);
+        jvm_expect_locals(env, count);
         for (jint i = 0; i < count; i++) {
             uint32_t tid = tid_of(env, running[i]);
             if (tid)

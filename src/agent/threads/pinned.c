@@ -89,8 +89,7 @@ static void add_running_threads(JNIEnv *env)
     if ((*env)->PushLocalFrame(env, 16) != JNI_OK)
         return;
     if ((*jvmti)->GetAllStackTraces(jvmti, 0, &running, &count) == JVMTI_ERROR_NONE) {
-        (*env)->EnsureLocalCapacity(env, count + 16);
-        (*env)->ExceptionClear(env);
+        jvm_expect_locals(env, count);
         for (jint i = 0; i < count; i++) {
             uintptr_t address = jvm_java_thread(env, running[i].thread);
             uintptr_t native = address ? word_at(address, jvm_layout.thread.os_thread) : 0;

@@ -134,17 +134,23 @@ static void review_subtypes(JNIEnv *jni, const struct loaded_classes *classes, u
     array_free(&types);
 }
 
-static void rewrite_classes(const struct loaded_classes *classes, uint32_t round)
+/* The list is let go first: -Xcheck:jni would count its references against the class hook. */
+static void rewrite_classes(JNIEnv *jni, uint32_t round)
 {
-    struct class_list batch = classes_due(classes, round, false);
+    struct loaded_classes classes = loaded_list(jni);
+    struct class_list batch = classes_due(&classes, round, false);
     size_t count = 0;
     for (size_t i = 0; i < batch.count; i++) {
         jboolean is_modifiable = false;
         (*trace_jvmti)->IsModifiableClass(trace_jvmti, batch.items[i], &is_modifiable);
-        if (is_modifiable)
-            batch.items[count++] = batch.items[i];
+        jclass class = is_modifiable ? (*jni)->NewGlobalRef(jni, batch.items[i]) : NULL;
+        if (class)
+            batch.items[count++] = class;
     }
+    loaded_list_free(jni, &classes);
     retransform(batch.items, count);
+    while (count)
+        (*jni)->DeleteGlobalRef(jni, batch.items[--count]);
     array_free(&batch);
 }
 
@@ -159,19 +165,15 @@ static uint32_t begin_half(uint32_t (*begin)(void))
 void rounds_run(JNIEnv *jni, bool to_the_end)
 {
     for (bool again = true; again;) {
-        struct loaded_classes classes;
         uint32_t round = begin_half(sites_begin_reviews);
         if (round) {
-            classes = loaded_list(jni);
+            struct loaded_classes classes = loaded_list(jni);
             review_subtypes(jni, &classes, round);
             loaded_list_free(jni, &classes);
         }
         /* Listed anew, since another thread may have marked a class that it has just loaded. */
-        if ((round = begin_half(sites_begin_rewrites))) {
-            classes = loaded_list(jni);
-            rewrite_classes(&classes, round);
-            loaded_list_free(jni, &classes);
-        }
+        if ((round = begin_half(sites_begin_rewrites)))
+            rewrite_classes(jni, round);
         sites_lock();
         sites_end_round();
         again = sites_unsettled && (to_the_end || rules.has_urgent_sites);
