@@ -1,4 +1,5 @@
 #include "agent/trace/trace.h"
+#include "agent/jvm/vmstructs.h"
 
 #include "agent/trace/class_hook.h"
 #include "agent/trace/expenses.h"
@@ -39,6 +40,11 @@ static bool make_environment(void)
 
 void trace_prepare(void)
 {
+    /* With this capability JDK 8 gives up its archive of classes, or under -Xshare:on will not
+     * start. */
+    const bool *shares_classes = jvm.version == 8 ? vm_flag("UseSharedSpaces", NULL) : NULL;
+    if (shares_classes && *shares_classes)
+        return;
     /* Any environment will do, and one more would slow virtual threads even while we are idle. */
     jvmtiCapabilities needed = {.can_retransform_classes = 1};
     is_prepared = !(*jvm.jvmti)->AddCapabilities(jvm.jvmti, &needed);
