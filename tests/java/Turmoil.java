@@ -59,7 +59,7 @@ public final class Turmoil {
         }
     }
 
-    private static Thread repeat(String name, IntConsumer work) {
+    static Thread repeat(String name, IntConsumer work) {
         Thread thread = new Thread(null, () -> {
             for (int round = 0; !done; round++) {
                 work.accept(round);
@@ -69,17 +69,26 @@ public final class Turmoil {
         return thread;
     }
 
-    public static void main(String[] args) throws InterruptedException {
+    static List<Thread> start() {
         List<Thread> threads = new ArrayList<>();
         threads.add(repeat("overflow", round -> Spin.sink = overflow(0)));
         threads.add(repeat("deoptimise", Turmoil::deoptimise));
         threads.add(repeat("allocate", Turmoil::allocate));
         threads.add(repeat("churn", Turmoil::churn));
-        Thread.sleep(Long.parseLong(args[0]));
+        return threads;
+    }
+
+    static void finish(List<Thread> threads) throws InterruptedException {
         done = true;
         for (Thread thread : threads) {
             thread.join();
         }
         System.out.println("survived");
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        List<Thread> threads = start();
+        Thread.sleep(Long.parseLong(args[0]));
+        finish(threads);
     }
 }
