@@ -168,8 +168,6 @@ bool profile_load(struct profile *profile, const struct texts *paths, struct err
     struct loading loading = {.profile = profile};
     memory_prepare();
     profile->intake->merging = paths->count > 1;
-    /* Or else each JVM's lambdas would part its stacks from the others'. */
-    profile->functions.naming.stable |= profile->intake->merging;
     bool loaded = add_sources(&loading, paths, surveys ? 2 : 1, error) &&
                   (!surveys || survey(&loading, error)) && read_sources(&loading, profile, error) &&
                   check_events(profile, error);

@@ -65,11 +65,6 @@ assert_equal "$("$sampler" convert a.smp b.smp -f jsonl --event gc | jq -r .labe
 assert_equal "$("$sampler" info a.smp b.smp --json | jq -c '[.duration_ns, .cpu.samples]')" \
     "[4000000000,8]"
 
-for run in 1 2; do
-    printf 'a/B$$Lambda$%d/0x0000700%d.run;a/B.work 1\n' "$run" "$run" >"run$run.folded"
-done
-assert_stacks 'a.B$$Lambda.run;a.B.work 2' run1.folded run2.folded
-
 # One process's slow call selects nothing of another's, though their threads have the same ids.
 make_recording c.smp 4 <<<'process(8; "web-1"), cpu(0; "main"; ["A.a"]; 10),
     cpu(2100; "pool-1"; ["B.b"]; 10)'
