@@ -17,6 +17,11 @@ assert_equal "$(jq -s 'map(select(.virtual).java_id) | unique | length' kept)" "
     "their virtual threads"
 assert_equal "$(jq -s 'all(.stack[-1] == "TraceVirtual.serve")' kept)" true "their leaf is the method"
 
+# The application may yet configure the scheduler.
+profile plain.smp trace=Hello.main -Xlog:class+init=info:file=initialised Hello
+assert_contains initialised "Initializing 'Hello'"
+assert_lacks initialised "Initializing 'java/lang/VirtualThread'"
+
 # Also with probes in the scheduler, and in all else that mounting a thread runs.
 profile all.smp 'trace=*' TraceVirtual
 read_calls all.smp

@@ -1,5 +1,7 @@
 #include "agent/trace/probe_binding.h"
 
+#include "agent/jvm/jvm.h"
+
 static jclass define(JNIEnv *jni, const char *name, struct buffer *bytes)
 {
     jclass class = bytes->failed ? NULL
@@ -29,8 +31,8 @@ static bool call_each(JNIEnv *jni, jclass class)
 
 static bool bind(JNIEnv *jni, void *const natives[PROBE_COUNT])
 {
-    bool has_virtual_threads = (*jni)->FindClass(jni, "java/lang/VirtualThread");
-    (*jni)->ExceptionClear(jni);
+    /* To look for the class would initialise it, and start its scheduler. */
+    bool has_virtual_threads = jvm.version >= 21;
     struct buffer bytes = {0};
     probe_class_write(has_virtual_threads, &bytes);
     jclass probe_class = define(jni, PROBE_CLASS, &bytes);
