@@ -50,3 +50,8 @@ assert_equal "$(figure Confined.run '.state + ": " + .detail')" \
 "$sampler" calls exits.smp >text 2>/dev/null
 assert_matches text '1,000 +1,000 .*Ways.calleeThrows  threw 1,000 java.lang.NumberFormatException'
 assert_contains text 'Confined.run: left alone; its class loader hides the probes'
+
+# A call that ends the JVM has neither returned nor thrown.
+profile exit.smp trace=Resident.main,interval=off Resident exit 1 >/dev/null
+read_calls exit.smp
+assert_equal "$(figure Resident.main '.calls // 0')" 0

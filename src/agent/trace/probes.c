@@ -258,10 +258,10 @@ static void JNICALL delegate(JNIEnv *jni, jclass class, jint delegation, jint to
 
 void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
-    (void)jvmti;
     (void)jni;
-    (void)thread;
-    if (current)
+    /* The thread that calls System.exit ends with its calls still going on. */
+    jint frames = 0;
+    if (current && !(*jvmti)->GetFrameCount(jvmti, thread, &frames) && !frames)
         abandon(current, &current->own, 0);
 }
 
