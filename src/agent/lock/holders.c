@@ -21,7 +21,7 @@ enum {
 };
 
 /* Finding the owner takes longer among more threads. */
-static const int64_t least_gap_ns = 500 * MICROSECOND, gap_per_thread_ns = 4 * MICROSECOND;
+static const int64_t least_gap_ns = MILLISECOND, gap_per_thread_ns = 4 * MICROSECOND;
 
 static _Atomic int64_t looks_due_ns[TURN_COUNT], releases_due_ns[TURN_COUNT];
 static int pending_monitor = ABSENT;

@@ -1,6 +1,6 @@
 /* Sightings of the threads that hold contended locks, as lock_holder events for blame.h. None of
  * this stops or signals a waiting thread.
- * Each lock is looked at no more than a few times a millisecond. For any thread. */
+ * Each lock is looked at about once a millisecond at most. For any thread. */
 #pragma once
 
 #include "sigsafe/capture.h"

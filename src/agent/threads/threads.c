@@ -126,6 +126,18 @@ static void scan(void)
     scan_cost_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns;
 }
 
+/* Java threads announce their end, so a few clocks may explain a shorter list without a scan. */
+static bool find_ended_native_threads(void)
+{
+    bool found = false;
+    struct app_thread *thread;
+    for_each_thread (thread) {
+        if (!thread->java_thread && !thread->is_gone && threads_cpu_ns(thread->tid) < 0)
+            found = thread->is_gone = needs_sweep = true;
+    }
+    return found;
+}
+
 static bool needs_scan(int64_t time_ns)
 {
     if (time_ns - scanned_ns < SCAN_SHARE * scan_cost_ns)
@@ -133,7 +145,8 @@ static bool needs_scan(int64_t time_ns)
     /* The folder has a link per thread. One that ends can hide one that starts, for a while. */
     struct stat tasks;
     return time_ns - scanned_ns > SECOND + IDLE_SCAN_SHARE * scan_cost_ns ||
-           (stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink != count + 2);
+           (stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink != count + 2 &&
+            (tasks.st_nlink > count + 2 || !find_ended_native_threads()));
 }
 
 static void retire(struct app_thread *thread, struct cds_list_head *removed)

@@ -16,7 +16,7 @@
 
 enum {
     /* Threads that seem not to have stirred take turns to have their CPU clocks read. */
-    ROUTINE_LOOKS = 64,
+    ROUTINE_LOOKS = 48,
     PREFETCH_DISTANCE = 24
 };
 
