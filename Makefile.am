@@ -38,6 +38,7 @@ include src/protocol/local.mk
 include src/attach/local.mk
 include src/agent/local.mk
 include src/agent/api/local.mk
+include src/java/local.mk
 include tests/agents/local.mk
 include packaging/local.mk
 include tests/local.mk

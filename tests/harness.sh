@@ -14,7 +14,7 @@ jdk_version=$(jdk_major_version)
 scratch=$(mktemp -d "${TMPDIR:-/tmp}/sampler-test.XXXXXX")
 cd "$scratch"
 
-export CLASSPATH=$build/build-tests/classes:$build/sampler.jar
+export CLASSPATH=$build/build-tests/classes
 # The JVM's command line, for tests that wrap it: "$no_perf" "${java[@]}" Hello
 java=("$jdk/bin/java" "-Djava.library.path=$build/build-tests/jni")
 ((jdk_version < 22)) || java+=(--enable-native-access=ALL-UNNAMED)

@@ -1,5 +1,5 @@
 # What a program that runs the engine links, besides libschema.a and libbase.a.
-ENGINE_LIBS = libengine.a libclassfile.a libnative.a libbackground.a libsigsafe.a
+ENGINE_LIBS = libengine.a libreader.a libclassfile.a libnative.a libbackground.a libsigsafe.a
 ENGINE_LDLIBS = $(URCU_LIBS) $(native_libs) -ldl -lm -lrt
 
 noinst_LIBRARIES += libbackground.a

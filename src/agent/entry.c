@@ -1,7 +1,9 @@
 /* Where the JVM enters the agent. It only wires the engine, the roster and the keeper together. */
+#include "agent/api/natives.h"
 #include "agent/background.h"
 #include "agent/control/control.h"
 #include "agent/control/keeper.h"
+#include "agent/jvm/jvm.h"
 #include "agent/recording/roster.h"
 #include "agent/trace/trace.h"
 
@@ -36,6 +38,8 @@ static void ready(void)
     struct error error;
     if (!keeper_start(&error))
         report("%s; commands, duration and budget will not work", error.message);
+    if (jvm.attached_late)
+        natives_link_waiting(jvm_env());
     live = true;
     for (size_t i = 0; i < waiting.count; i++)
         start(&waiting.items[i]);
@@ -110,7 +114,10 @@ static jint enter(JavaVM *vm, const char *text)
         report("%s", error.message);
         return JNI_ERR;
     }
-    if (!live && (options.idle || *options.trace))
+    bool has_jar = natives_jar_is_on_path();
+    if (has_jar)
+        recordings_trace_annotated();
+    if (!live && (options.idle || *options.trace || (has_jar && options.traced)))
         trace_prepare();
     if (options.idle)
         return JNI_OK;

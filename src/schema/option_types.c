@@ -12,7 +12,7 @@
 #define FIELD(name) offsetof(struct options, name)
 
 /* The agent writes recordings only, so a name that promises anything else is a mistake. */
-static bool check_recording_name(const char *path, struct error *error)
+bool options_check_recording_name(const char *path, struct error *error)
 {
     static const char *const converted[] = {
         ".html",  ".htm", ".svg", ".collapsed", ".folded", ".txt",       ".jfr",
@@ -54,6 +54,8 @@ const struct option_type option_types[] = {
      .events = "calls call call_span traced", .check = trace_pattern_check},
     {"follow", OPTION_COUNT, FIELD(follow), "N",
      "also trace what traced methods call, N levels down", .most = TRACE_MAX_FOLLOW},
+    {"traced", OPTION_FLAG, FIELD(traced),
+     .help = "trace the methods that are marked with sampler.jar's @Traced", .fallback = "on"},
     {"custom", OPTION_LIST, FIELD(custom), "NAME[:TIME][:nostack]",
      "keep only these of the application's own events, or none with off; may repeat",
      .check = custom_item_check},
@@ -62,7 +64,7 @@ const struct option_type option_types[] = {
      .least = 10 * MILLISECOND, .most = 86400 * SECOND, .events = "physical_memory cpu_load heap"},
     {"file", OPTION_PATH, FIELD(file), "PATH",
      "the recording; %p is the pid, %t the time, %h the host", .fallback = "sampler-%p-%t.smp",
-     .check = check_recording_name, .lasting = true},
+     .check = options_check_recording_name, .lasting = true},
     {"duration", OPTION_TIME, FIELD(duration_ns), "TIME", "stop after this long",
      .least = MILLISECOND, .most = 3650 * (86400 * SECOND), .letter = 'd'},
     {"rotate", OPTION_LIMIT, FIELD(rotate), "TIME|SIZE",

@@ -32,6 +32,7 @@ struct options {
     bool live;
     char trace[OPTION_TEXT_BYTES];
     int64_t follow;
+    bool traced;
     char custom[OPTION_TEXT_BYTES]; /* empty for CUSTOM_ALL */
     int64_t periodic_ns;
     char file[OPTION_TEXT_BYTES];
@@ -116,6 +117,8 @@ static inline bool options_rotate(const struct options *options)
 void options_init(struct options *options);
 /* The defaults, changed by "name=value,name". A backslash keeps a comma or a backslash as text. */
 bool options_parse(struct options *options, const char *text, struct error *error);
+/* Refuses a name that promises another format than a recording. */
+bool options_check_recording_name(const char *path, struct error *error);
 /* Refuses options that contradict each other. options_parse does this itself. */
 bool options_check(const struct options *options, struct error *error);
 bool options_equal(const struct options *left, const struct options *right);

@@ -6,6 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Implied in a JVM that has sampler.jar, so it is no mistake when this matches nothing. */
+#define TRACE_ANNOTATED "@sampler.Traced"
+
 enum {
     TRACE_PATTERN_BYTES = 512,
     TRACE_MAX_FOLLOW = 32

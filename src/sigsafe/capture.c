@@ -1,6 +1,7 @@
 #include "sigsafe/capture.h"
 
 #include "sigsafe/futex.h"
+#include "sigsafe/labels.h"
 #include "sigsafe/virtual_thread.h"
 
 #include <sched.h>
@@ -15,11 +16,16 @@ struct capture_state capture_state;
 
 static _Thread_local uint32_t own_tid __attribute__((tls_model("initial-exec")));
 
-struct origin capture_origin(void)
+uint32_t capture_own_tid(void)
 {
     if (!own_tid)
         own_tid = (uint32_t)syscall(SYS_gettid);
-    return (struct origin){.time_ns = now_ns(), .tid = own_tid};
+    return own_tid;
+}
+
+struct origin capture_origin(void)
+{
+    return (struct origin){.time_ns = now_ns(), .tid = capture_own_tid()};
 }
 
 void capture_count_lost(const struct event_type *type)
@@ -89,17 +95,27 @@ static size_t words_for(size_t size)
     return (size + 7) / 8;
 }
 
+static uint32_t copy_labels(const struct origin *origin, char *labels)
+{
+    if (origin->tid != own_tid)
+        return origin->waiting_id ? labels_copy(origin->waiting_id, origin->tid, labels) : 0;
+    return labels_copy(origin->virtual_id ? origin->virtual_id : labels_own_java_id(), own_tid,
+                       labels);
+}
+
 bool capture_emit(struct capture *capture, const struct event_type *type, struct origin origin,
                   const union value *values)
 {
+    char *name = (char *)(capture->words + CAPTURE_WORDS) - VIRTUAL_NAME_BYTES;
+    char *labels = name - LABELS_COPY_BYTES;
     if (virtual_layout.known && !origin.virtual_id && origin.tid == own_tid) {
-        char *name = (char *)(capture->words + CAPTURE_WORDS) - VIRTUAL_NAME_BYTES;
         origin.virtual_id = virtual_identify(own_java_thread(), name);
         origin.virtual_name = name;
     }
+    uint32_t label_bytes = capture_state.has_labels ? copy_labels(&origin, labels) : 0;
     const void *bytes;
     size_t name_size = origin.virtual_id ? strlen(origin.virtual_name) + 1 : 0;
-    size_t size = sizeof(struct record) + 8 * words_for(name_size);
+    size_t size = sizeof(struct record) + 8 * (words_for(label_bytes) + words_for(name_size));
     for (uint32_t i = 0; i < type->field_count; i++)
         size += 8 + 8 * words_for(tail_of(type->fields[i].kind, &values[i], &bytes));
 
@@ -109,8 +125,10 @@ bool capture_emit(struct capture *capture, const struct event_type *type, struct
         capture_count_lost(type);
         return false;
     }
-    *record = (struct record){type, origin, atomic_load(&capture_state.gc_count)};
-    uint64_t *word = (uint64_t *)(record + 1);
+    *record = (struct record){type, origin, atomic_load(&capture_state.gc_count), label_bytes};
+    if (label_bytes)
+        memcpy(record + 1, labels, label_bytes);
+    uint64_t *word = (uint64_t *)(record + 1) + words_for(label_bytes);
     for (uint32_t i = 0; i < type->field_count; i++) {
         enum field_kind kind = type->fields[i].kind;
         size_t tail = tail_of(kind, &values[i], &bytes);

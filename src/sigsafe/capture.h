@@ -36,18 +36,22 @@ struct origin {
     /* Unless they are set, capture_emit fills these in for the calling thread's own events. */
     uint64_t virtual_id;      /* of the virtual thread, or 0 */
     const char *virtual_name; /* modified UTF-8 */
+    uint64_t waiting_id;      /* the Java id of a thread that waits, to give the event its labels */
 };
 
 /* In a ring, a record is followed by a word per field; a text's or a stack's word is its length,
- * and its bytes come next, padded to 8. A virtual thread's name comes last. */
+ * and its bytes come next, padded to 8. The labels come before these, and a virtual thread's name
+ * comes last. */
 struct record {
     const struct event_type *type;
     struct origin origin;
     uint32_t gc_count; /* collections begun before the stack was taken */
+    uint32_t label_bytes;
 };
 
 struct capture_state {
     _Atomic bool open;
+    _Atomic bool has_labels; /* some thread has set one, at some time */
     _Atomic uint32_t depth;
     _Atomic uint32_t gc_count;
     _Atomic uint32_t writer_called; /* a futex */
@@ -71,6 +75,7 @@ bool capture_emit(struct capture *capture, const struct event_type *type, struct
 
 /* The calling thread and the present moment. */
 struct origin capture_origin(void);
+uint32_t capture_own_tid(void);
 void capture_count_lost(const struct event_type *type);
 /* Has the writer drain now, not at its next round. */
 void capture_call_writer(void);

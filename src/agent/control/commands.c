@@ -96,6 +96,14 @@ static struct recording *find(uint32_t id, struct error *error)
     return found;
 }
 
+bool control_is_running(uint32_t id, struct error *error)
+{
+    roster_lock();
+    bool is_running = find(id, error);
+    roster_unlock();
+    return is_running;
+}
+
 bool control_stop(uint32_t id, struct buffer *answer, struct error *error)
 {
     struct sink *sinks[ROSTER_MAX_RECORDINGS];

@@ -23,6 +23,7 @@ bool control_load(JavaVM *vm, struct error *error);
 uint32_t control_start(const struct options *options, struct buffer *answer, struct error *error);
 /* Returns once the file is complete. */
 bool control_stop(uint32_t id, struct buffer *answer, struct error *error);
+bool control_is_running(uint32_t id, struct error *error);
 void control_status(struct buffer *answer);
 
 /* Writes what a lasting recording holds to `fd`, as a closed recording, and lets it go on. `accept`

@@ -25,7 +25,7 @@ static int64_t deliver_unsampled(uint32_t tid, int64_t cpu_ns)
         return 0;
     uint64_t marker = raw_frame(RAW_MARKER, RAW_UNSAMPLED);
     struct record record = {
-        &event_types[EVENT_CPU], {now_ns(), .tid = tid}, capture_state.gc_count};
+        &event_types[EVENT_CPU], {now_ns(), .tid = tid}, .gc_count = capture_state.gc_count};
     deliver_raw(
         &record,
         (union value[]){

@@ -139,7 +139,7 @@ void pending_begin(JNIEnv *env, const struct wait_start *start)
         capture_count_lost(type_for(own.is_contention));
         return;
     }
-    wait->java_id = java_id;
+    wait->java_id = wait->origin.waiting_id = java_id;
     put_in(wait);
 }
 

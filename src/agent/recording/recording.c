@@ -3,15 +3,19 @@
 #include "agent/engine.h"
 #include "base/time.h"
 #include "encoder/encoder.h"
+#include "schema/trace_pattern.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
     BLOCK_BYTES = 1 << 20, /* before compression */
     WINDOW_SEGMENTS = 8    /* a window is trimmed by whole segments */
 };
+
+static _Atomic bool traces_annotated;
 
 static void add_pair(struct recording *recording, enum event_id id, const char *name,
                      union value value)
@@ -82,6 +86,11 @@ static void add(void *context, const struct event *event)
     }
 }
 
+void recordings_trace_annotated(void)
+{
+    traces_annotated = true;
+}
+
 struct recording *recording_new(const struct options *options, struct sink *sink)
 {
     struct recording *recording = calloc(1, sizeof *recording);
@@ -93,6 +102,8 @@ struct recording *recording_new(const struct options *options, struct sink *sink
         return NULL;
     }
     recording->options = *options;
+    if (traces_annotated && options->traced)
+        option_list_add(recording->options.trace, TRACE_ANNOTATED, strlen(TRACE_ANNOTATED));
     recording->sink = sink;
     recording->encoder = encoder;
     recording->tailor.asked = &recording->options;
@@ -230,6 +241,8 @@ int64_t recording_round(struct recording *recording, int64_t now_ns)
 void recording_wish(const struct recording *recording, struct options *wished)
 {
     *wished = recording->options;
+    if (!*wished->custom)
+        option_list_add(wished->custom, CUSTOM_ALL, strlen(CUSTOM_ALL));
     budget_apply(&recording->budget, wished);
 }
 

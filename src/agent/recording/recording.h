@@ -29,6 +29,9 @@ struct recording {
                    void (*add)(void *context, const struct event *event), void *context);
 };
 
+/* From now on, new recordings trace what sampler.jar's annotation marks, unless they decline. */
+void recordings_trace_annotated(void);
+
 /* Takes over the caller's hold on the sink. NULL without memory. */
 struct recording *recording_new(const struct options *options, struct sink *sink);
 /* Closes the sink too. */

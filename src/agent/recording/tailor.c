@@ -137,6 +137,19 @@ static void cut_stacks(struct tailor *tailor, const struct event_type *type, uni
             cut_stack(tailor, &values[i].stack);
 }
 
+/* False when the event is dropped. */
+static bool cut_custom(struct tailor *tailor, const struct custom_type *type, union value *values)
+{
+    struct custom_wish *wish = &tailor->custom[type->index];
+    if (!tailor->knows_custom[type->index])
+        *wish =
+            custom_wish_of(*tailor->asked->custom ? tailor->asked->custom : CUSTOM_ALL "\n", type);
+    tailor->knows_custom[type->index] = true;
+    if (!wish->stack)
+        values[CUSTOM_STACK].stack.depth = 0;
+    return values[CUSTOM_DURATION].integer >= wish->threshold_ns;
+}
+
 /* Settings and counters that are named EVENT.SOMETHING go with their event. */
 static struct tailored_type *owner_of(struct tailor *tailor, const char *name)
 {
@@ -173,6 +186,9 @@ __attribute__((nonnull)) void tailor_event(struct tailor *tailor, const struct e
         values[SETTING_VALUE].text = number;
     }
     if (type && type->thin_to && !thin(tailor, type, event, values))
+        return;
+    if (event->type->flags & EVENT_CUSTOM &&
+        !cut_custom(tailor, (const struct custom_type *)event->type, values))
         return;
     if (tailor->cuts_stacks)
         cut_stacks(tailor, event->type, values);

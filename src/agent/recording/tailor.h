@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "schema/catalog.h"
+#include "schema/custom.h"
 #include "schema/event_types.h"
 #include "schema/options.h"
 
@@ -33,6 +34,8 @@ struct tailor {
     bool cuts_stacks;
     ARRAY(uint32_t) frames;
     struct tailored_type types[EVENT_ID_COUNT];
+    bool knows_custom[CUSTOM_MAX_TYPES];
+    struct custom_wish custom[CUSTOM_MAX_TYPES];
 };
 
 /* The event's place in event_types, or EVENT_ID_COUNT for a type that the application defined. */

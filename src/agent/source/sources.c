@@ -1,6 +1,9 @@
 #include "agent/source/source.h"
 
+#include "agent/api/custom.h"
+#include "agent/api/labels.h"
 #include "agent/api/periodic.h"
+#include "agent/api/snapshot.h"
 #include "agent/cpu/cpu.h"
 #include "agent/lock/lock.h"
 #include "agent/memory/alloc.h"
@@ -11,6 +14,7 @@
 #include "agent/wall/wall.h"
 
 const struct source *const sources[] = {
-    &virtual_source, &cpu_source,    &wall_source,  &lock_source,     &alloc_source,
-    &live_source,    &vitals_source, &trace_source, &periodic_source, NULL,
+    &virtual_source, &cpu_source,      &wall_source,  &lock_source,     &alloc_source,
+    &live_source,    &vitals_source,   &trace_source, &periodic_source, &custom_source,
+    &labels_source,  &snapshot_source, NULL,
 };

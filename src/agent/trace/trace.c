@@ -99,12 +99,7 @@ static bool switch_on(JNIEnv *jni, struct error *error)
     engine_lock();
     is_on = true;
     begin_period();
-    if (!is_prepared && jvm.version < 25)
-        header_notice("Tracing began in a running JVM, which then discards all its compiled code "
-                      "once, so the first calls may be slow. Start the JVM with "
-                      "-agentpath:libsampler.so=idle to avoid that.");
     engine_unlock();
-    is_prepared = true;
     set_events(true);
     return true;
 }
@@ -134,6 +129,18 @@ static void switch_off(JNIEnv *jni)
     discard_counts();
 }
 
+static void warn_if_unprepared(const char *items)
+{
+    sites_lock();
+    bool may_rewrite = site_count() || strcmp(items, TRACE_ANNOTATED "\n") != 0;
+    sites_unlock();
+    if (may_rewrite && !is_prepared && jvm.version < 25)
+        header_notice("Tracing began in a running JVM, which then discards all its compiled code "
+                      "once, so the first calls may be slow. Start the JVM with "
+                      "-agentpath:libsampler.so=idle to avoid that.");
+    is_prepared |= may_rewrite;
+}
+
 static void configure(JNIEnv *jni, const struct options *wanted)
 {
     if (!*wanted->trace) {
@@ -152,6 +159,7 @@ static void configure(JNIEnv *jni, const struct options *wanted)
     engine_lock();
     budget_ppm = wanted->budget_ppm;
     if (works) {
+        warn_if_unprepared(wanted->trace);
         publish_news(added);
     } else {
         header_notice("%s", error.message);

@@ -8,6 +8,7 @@
 #include "agent/threads/threads.h"
 #include "agent/wall/spells.h"
 #include "sigsafe/inquiry.h"
+#include "sigsafe/labels.h"
 #include "sigsafe/virtual_thread.h"
 
 #include <stdlib.h>
@@ -27,7 +28,8 @@ struct sighting {
     uintptr_t anchor;
     struct raw_stack stack;
     uint64_t virtual_id;
-    char virtual_name[VIRTUAL_NAME_BYTES];
+    uint32_t label_bytes;
+    char virtual_name[VIRTUAL_NAME_BYTES], labels[LABELS_COPY_BYTES];
 };
 
 static int pending_monitor = ABSENT;
@@ -62,6 +64,9 @@ static void sight_java(const struct watched *thread, int64_t cpu_ns, const struc
         !pinned_walk(java, pass->words, &seen->stack))
         return;
     seen->virtual_id = virtual_identify(java->address, seen->virtual_name);
+    if (capture_state.has_labels)
+        seen->label_bytes = labels_copy(seen->virtual_id ? seen->virtual_id : java->java_id,
+                                        thread->tid, seen->labels);
     seen->activity = place == PLACE_OUTSIDE ? ACTIVITY_NATIVE_WAIT
                      : wants_monitor        ? ACTIVITY_BLOCKED_ON_MONITOR
                                             : ACTIVITY_BLOCKED_IN_JVM;
@@ -108,7 +113,8 @@ static bool is_same_wait(const struct watched *thread, const struct sighting *se
 {
     size_t size = seen->stack.count * sizeof *thread->words;
     return seen->activity == thread->activity && seen->virtual_id == thread->virtual_id &&
-           seen->stack.count == thread->word_count &&
+           seen->stack.count == thread->word_count && seen->label_bytes == thread->label_bytes &&
+           (!seen->label_bytes || memcmp(seen->labels, thread->labels, seen->label_bytes) == 0) &&
            (!size || memcmp(seen->stack.words, thread->words, size) == 0);
 }
 
@@ -117,8 +123,9 @@ static void forget_stack(struct watched *thread)
     free(thread->words);
     free(thread->virtual_name);
     thread->words = NULL;
-    thread->virtual_name = NULL;
-    thread->virtual_id = thread->word_count = 0;
+    free(thread->labels);
+    thread->virtual_name = thread->labels = NULL;
+    thread->virtual_id = thread->word_count = thread->label_bytes = 0;
 }
 
 static void begin_spell(struct watched *thread, const struct sighting *seen,
@@ -138,6 +145,10 @@ static void begin_spell(struct watched *thread, const struct sighting *seen,
     }
     if (seen->virtual_id && (thread->virtual_name = strdup(seen->virtual_name)))
         thread->virtual_id = seen->virtual_id;
+    if (seen->label_bytes && (thread->labels = malloc(seen->label_bytes))) {
+        memcpy(thread->labels, seen->labels, seen->label_bytes);
+        thread->label_bytes = seen->label_bytes;
+    }
 }
 
 static void stay_alert(struct watched *thread, uint64_t until)
@@ -150,7 +161,7 @@ static void look_afresh(struct watched *thread, int64_t cpu_ns, const struct pas
 {
     static struct sighting seen;
     seen.activity = cpu_ns < 0 ? ACTIVITY_NONE : ACTIVITY_RUNNING;
-    seen.virtual_id = seen.anchor = seen.stack.count = 0;
+    seen.virtual_id = seen.anchor = seen.stack.count = seen.label_bytes = 0;
     thread->gc_count = capture_state.gc_count;
     if (cpu_ns >= 0)
         sight(thread, cpu_ns, pass, &seen);

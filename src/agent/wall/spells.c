@@ -1,5 +1,6 @@
 #include "agent/wall/spells.h"
 
+#include "agent/api/labels.h"
 #include "agent/resolve/resolve.h"
 #include "agent/threads/threads.h"
 #include "agent/virtual/virtual.h"
@@ -56,14 +57,15 @@ static const char *state_in_jvm(struct stack stack)
     return "parked";
 }
 
-static void deliver_spell(uint32_t thread, int64_t time_ns, uint64_t wall_ns, struct stack stack,
-                          const char *state)
+static void deliver_spell(uint32_t thread, uint32_t labels, int64_t time_ns, uint64_t wall_ns,
+                          struct stack stack, const char *state)
 {
     union value values[WALL_FIELDS] = {
         [SAMPLE_STACK].stack = stack, [SAMPLE_WEIGHT].number = wall_ns, [WALL_STATE].text = state};
     deliver(&(struct event){.type = &event_types[EVENT_WALL],
                             .time_ns = deliver_time_ns(time_ns),
                             .thread = thread,
+                            .labels = labels,
                             .values = values});
 }
 
@@ -89,7 +91,8 @@ void spell_deliver_wait(const struct watched *thread, uint64_t end, int64_t peri
     else if (thread->activity == ACTIVITY_BLOCKED_IN_JVM)
         state = stack.depth ? state_in_jvm(stack) : "waiting";
     uint32_t marker;
-    deliver_spell(identity, thread->since_ns, (end - thread->since) * (uint64_t)period_ns,
+    deliver_spell(identity, labels_in_catalog(thread->labels, thread->label_bytes),
+                  thread->since_ns, (end - thread->since) * (uint64_t)period_ns,
                   stack.depth ? stack : marker_stack("[no Java frames]", &marker), state);
 }
 
@@ -98,11 +101,11 @@ void spell_deliver_running(struct watched *thread, const struct event *answer, i
     for (size_t i = 0; i < thread->owed.count; i++) {
         struct owed_spell spell = thread->owed.items[i];
         uint32_t marker;
-        deliver_spell(answer ? answer->thread : threads_identify(thread->tid, spell.since_ns),
-                      spell.since_ns, spell.periods * (uint64_t)period_ns,
-                      answer ? answer->values[SAMPLE_STACK].stack
-                             : marker_stack(MARKER_UNSAMPLED, &marker),
-                      "running");
+        deliver_spell(
+            answer ? answer->thread : threads_identify(thread->tid, spell.since_ns),
+            answer ? answer->labels : 0, spell.since_ns, spell.periods * (uint64_t)period_ns,
+            answer ? answer->values[SAMPLE_STACK].stack : marker_stack(MARKER_UNSAMPLED, &marker),
+            "running");
     }
     thread->owed.count = 0;
 }

@@ -36,6 +36,8 @@ struct watched {
     uint32_t word_count, gc_count;
     uint64_t virtual_id; /* of a virtual thread that waits on this carrier */
     char *virtual_name;
+    char *labels;
+    uint32_t label_bytes;
 
     /* Running time that waits for a stack. */
     ARRAY(struct owed_spell) owed;

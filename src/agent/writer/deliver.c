@@ -1,5 +1,7 @@
 #include "agent/writer/deliver.h"
 
+#include "agent/api/labels.h"
+#include "agent/api/snapshot.h"
 #include "agent/jvm/peek.h"
 #include "agent/native/native.h"
 #include "agent/resolve/resolve.h"
@@ -44,6 +46,7 @@ int64_t engine_now_ns(void)
 
 void deliver(const struct event *event)
 {
+    snapshot_count(event);
     consumer->event(event);
 }
 
@@ -92,6 +95,8 @@ void deliver_raw(const struct record *record, union value *values)
     struct event event = {.type = type,
                           .time_ns = deliver_time_ns(record->origin.time_ns),
                           .thread = identify(&record->origin),
+                          .labels =
+                              labels_in_catalog((const char *)(record + 1), record->label_bytes),
                           .values = values};
     if (type == &event_types[EVENT_CPU] || !is_taken(&event, record->gc_count))
         deliver(&event);
@@ -106,7 +111,7 @@ static void deliver_record(void *is_first, const void *bytes)
         unloading_check();
     }
     const struct record *record = bytes;
-    const uint64_t *word = (const uint64_t *)(record + 1);
+    const uint64_t *word = (const uint64_t *)(record + 1) + (record->label_bytes + 7) / 8;
     union value values[EVENT_MAX_FIELDS];
     for (uint32_t i = 0; i < record->type->field_count; i++) {
         uint64_t number = values[i].number = *word++;

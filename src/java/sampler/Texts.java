@@ -1,0 +1,60 @@
+package sampler;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+
+/** Text as the agent takes and gives it: UTF-8, ended by a NUL where several stand in a row. */
+final class Texts {
+    private Texts() {}
+
+    static byte[] encode(String text) {
+        return text.replace('\0', '\uFFFD').getBytes(StandardCharsets.UTF_8);
+    }
+
+    static String decode(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    static byte[] encodeRow(List<String> texts) {
+        StringBuilder row = new StringBuilder();
+        for (String text : texts) {
+            row.append(text.replace('\0', '\uFFFD')).append('\0');
+        }
+        return row.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    static String[] decodeRow(byte[] row) {
+        String[] texts = decode(row).split("\0", -1);
+        return Arrays.copyOf(texts, texts.length - 1);
+    }
+
+    /** Writes at most {@code room} bytes of the text and then a NUL, and returns where they end. */
+    static int put(ByteBuffer out, int at, String text, int room) {
+        int length = Math.min(text.length(), room);
+        int beyondAscii = 0;
+        for (int i = 0; i < length; i++) {
+            char unit = text.charAt(i);
+            beyondAscii |= unit | unit - 1;
+            out.put(at + i, (byte) unit);
+        }
+        if (beyondAscii >>> 7 != 0) {
+            length = putEncoded(out, at, text, room);
+        }
+        out.put(at + length, (byte) 0);
+        return at + length + 1;
+    }
+
+    private static int putEncoded(ByteBuffer out, int at, String text, int room) {
+        byte[] bytes = encode(text.substring(0, Math.min(text.length(), room + 1)));
+        int length = Math.min(bytes.length, room);
+        while (length < bytes.length && (bytes[length] & 0xc0) == 0x80) {
+            length--;
+        }
+        for (int i = 0; i < length; i++) {
+            out.put(at + i, bytes[i]);
+        }
+        return length;
+    }
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Custom events, labels and @Traced reach the recording and every output, and need no agent to run.
+. "$(dirname "$0")/../api.sh"
+odd='"\"<b>é😀\\"'
+
+assert_status 0 run_java ApiEvents
+assert_contains stdout 'loaded false, enabled false'
+assert_lacks stderr .
+
+assert_status 0 profile all.smp "" -Xcheck:jni ApiEvents
+assert_contains stdout 'loaded true, enabled true'
+assert_lacks <(grep -A 3 'WARNING' stdout) 'sampler\.'
+assert_equal "$(grep -c . stderr)" 1
+assert_matches stderr 'events of ApiEvents.Clashing are left out: the name is the profiler'
+assert_equal "$(events all.smp shop.Payment '[length, (map(.cents) | add), (map(select(.failed)) | length)]')" \
+    '[100,-4950,25]'
+assert_equal "$(events all.smp shop.Payment 'max_by(.cents) |
+    [.customer, .size, .rate, .grade, .unit, .kind, .waited, .shop, .labels.endpoint, .thread]')" \
+    "[$odd,1024,0.5,\"A\",\"DAYS\",\"java.lang.String\",3000000,7,$odd,\"main\"]"
+assert_equal "$(events all.smp shop.Payment 'map(.stack | join(";")) | unique')" \
+    '["ApiEvents.main;ApiEvents.trade;ApiEvents.pay"]'
+assert_equal "$(events all.smp shop.Payment 'all(.duration_ns > 0) and (.[0] |
+    has("ignored") or has("skipped") or has("opaque") | not)')" true
+assert_equal "$(events all.smp "ApiEvents\$Rare" length)" 0
+assert_equal "$("$sampler" calls all.smp --json | jq -c '.methods | map([.method, .calls]) | sort')" \
+    "[[\"ApiEvents\$Store.load\",100],[\"ApiEvents.pay\",100]]"
+assert_matches <("$sampler" report all.smp) '^ *100 .*(Card payment|shop.Payment)'
+assert_matches <("$sampler" convert all.smp --format chrome) 'Card payment|shop.Payment'
+"$sampler" convert all.smp -o all.jfr
+((jdk_version < 11)) || assert_matches <(jfr summary all.jfr) 'Payment +100 '
+
+profile some.smp 'custom=*Rare:0,custom=shop.*:nostack,traced=off' ApiEvents >/dev/null 2>&1
+assert_equal "$(events some.smp "ApiEvents\$Rare" '[length, .[0].stack_, .[0].stack]')" '[100,0,[]]'
+assert_equal "$(events some.smp shop.Payment '[length, (map(.stack) | add)]')" '[100,[]]'
+assert_equal "$(events some.smp calls length)" 0
+assert_status 0 profile none.smp custom=off ApiEvents
+assert_contains stdout 'loaded true, enabled false'
+
+# The agent arrives after the jar has looked for it.
+resident ApiEvents forever
+"$sampler" start "$pid" --file late.smp >/dev/null 2>&1
+has_events() {
+    [[ $(events late.smp shop.Payment 'any(.labels.endpoint)') == true &&
+        $(events late.smp calls 'any(.method == "ApiEvents.pay")') == true ]]
+}
+wait_for has_events
