@@ -85,17 +85,18 @@ order() {
 
 pause() { sleep "0.$(printf %03d $((RANDOM % $1)))"; }
 
+describe() {
+    "$sampler" info "$1" --json 2>info.err || fail "cannot read $1: $(cat info.err)"
+}
+
 # Reads and deletes the recordings. Only the main ones count, as the others repeat their samples.
 read_recordings() {
-    local file summary
-    for file in *.smp; do
-        [[ -e $file ]] || continue
-        summary=$("$sampler" info "$file" --json 2>info.err | jq -r '"\(.closed) \(.cpu.samples // 0)"') ||
-            fail "cannot read $file: $(cat info.err)"
-        assert_equal "${summary% *}" true "whether $file is closed"
-        [[ $file != main-* ]] || samples=$((samples + ${summary#* }))
-        rm "$file"
-    done
+    local file
+    for file in main-*.smp; do describe "$file"; done >main.json
+    for file in [!m]*.smp; do [[ ! -e $file ]] || describe "$file"; done >others.json
+    assert_equal "$(jq -s 'all(.closed)' main.json others.json)" true "whether all are closed"
+    samples=$((samples + $(jq -s 'map(.cpu.samples // 0) | add' main.json)))
+    rm ./*.smp
 }
 
 # Something happens beside the main recording.
