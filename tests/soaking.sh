@@ -23,7 +23,7 @@ total_samples=0
 # A shell makes its background jobs ignore SIGINT, which -Xcheck:jni reports.
 java=(env --default-signal=INT "${java[@]}")
 # What the JVM says with no agent too.
-usual_output='^$|\[(jfr,startup|cds|aot) *\]|^Started recording|^Use (jcmd|JFR)|was deprecated'
+usual_output='^$|\[(jfr|jfr,startup|cds|aot) *\]|^Started recording|^Use (jcmd|JFR)|was deprecated'
 usual_output+='|CodeCache|code cache|^ +(bounds|total_blobs|compilation:|stopped_count|full_count)'
 
 accepts() { run_java -XX:+UnlockExperimentalVMOptions "$@" -version >/dev/null 2>&1; }
@@ -66,7 +66,7 @@ use_feature() {
             train -XX:ArchiveClassesAtExit=soak.jsa
         else
             flags+=(-XX:+UnlockDiagnosticVMOptions)
-            run_java "${flags[@]}" -XX:SharedArchiveFile=soak.jsa -Xshare:dump >training.out
+            run_java "${flags[@]}" -XX:SharedArchiveFile=soak.jsa -Xshare:dump >training.out 2>&1
         fi
         flags+=(-XX:SharedArchiveFile=soak.jsa -Xshare:on)
         ;;
