@@ -9,9 +9,9 @@ wait_for_line log 'serving http'
 address=$(grep -o '127.0.0.1:[0-9]*' log)
 get() { curl -sS --noproxy '*' --max-time 60 "$@"; }
 
-has_odd_name() { get "$address/metrics" >metrics && grep -q 店員 metrics; }
+has_odd_name() { get "$address/metrics" >scraped && grep -q 店員 scraped; }
 wait_for has_odd_name
-assert promtool check metrics <metrics
+assert promtool check metrics <scraped
 
 cat >prometheus.yml <<END
 scrape_configs:

@@ -5,18 +5,15 @@
 #include "reader/source.h"
 
 /* The fields that the import uses, whatever type they stand in. */
-#define JFR_FIELDS(X)                                                                              \
-    X(allocationSize)                                                                              \
-    X(allocationTime)                                                                              \
-    X(bytecodeIndex)                                                                               \
-    X(cause)                                                                                       \
-    X(descriptor)                                                                                  \
-    X(duration) X(eventThread) X(frames) X(gcId) X(heapUsed) X(hwThreads) X(id) X(javaArguments)   \
-        X(javaName) X(javaThreadId) X(jvmName) X(jvmVersion) X(lineNumber) X(lostSamples)          \
-            X(method) X(modifiers) X(monitorClass) X(name) X(objectClass) X(osName) X(osThreadId)  \
-                X(parkedClass) X(pid) X(previousOwner) X(sampledThread) X(samples)                 \
-                    X(samplingPeriod) X(stackTrace) X(startTime) X(state) X(tlabSize) X(truncated) \
-                        X(type) X(value) X(virtual) X(weight) X(when)
+/* clang-format off */
+#define JFR_FIELDS(X) \
+    X(allocationSize) X(allocationTime) X(bytecodeIndex) X(cause) X(descriptor) X(duration) \
+    X(eventThread) X(frames) X(gcId) X(heapUsed) X(hwThreads) X(id) X(javaArguments) X(javaName) \
+    X(javaThreadId) X(jvmName) X(jvmVersion) X(lineNumber) X(lostSamples) X(method) X(modifiers) \
+    X(monitorClass) X(name) X(objectClass) X(osName) X(osThreadId) X(parkedClass) X(pid) \
+    X(previousOwner) X(sampledThread) X(samples) X(samplingPeriod) X(stackTrace) X(startTime) \
+    X(state) X(tlabSize) X(truncated) X(type) X(value) X(virtual) X(weight) X(when)
+/* clang-format on */
 
 enum jfr_field_name {
 #define X(name) JFR_##name,
