@@ -89,9 +89,9 @@ static bool finish(struct output *output, struct error *error)
 /* Tracing shows in the recording's header, before any samples are merged. */
 static void keep_times_when_tracing(struct output *output, const struct event *event)
 {
-    (void)event;
     struct profile *profile = output->profile;
-    if (!profile->calls.methods.count || profile->needs.moments == MOST_MOMENTS_WITH_CALLS)
+    bool has_calls = profile->calls.methods.count || event->type->flags & EVENT_CUSTOM;
+    if (!has_calls || profile->needs.moments == MOST_MOMENTS_WITH_CALLS)
         return;
     profile->needs.moments = MOST_MOMENTS_WITH_CALLS;
     for (size_t i = 0; i < profile->series.count; i++)

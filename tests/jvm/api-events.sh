@@ -25,9 +25,15 @@ assert_equal "$(events all.smp "ApiEvents\$Rare" length)" 0
 assert_equal "$("$sampler" calls all.smp --json | jq -c '.methods | map([.method, .calls]) | sort')" \
     "[[\"ApiEvents\$Store.load\",100],[\"ApiEvents.pay\",100]]"
 assert_matches <("$sampler" report all.smp) '^ *100 .*(Card payment|shop.Payment)'
+assert_contains <("$sampler" convert all.smp --format html) '"shop.Payment"'
 assert_matches <("$sampler" convert all.smp --format chrome) 'Card payment|shop.Payment'
 "$sampler" convert all.smp -o all.jfr
 ((jdk_version < 11)) || assert_matches <(jfr summary all.jfr) 'Payment +100 '
+
+# A program that has the jar and no annotation hears nothing of it.
+assert_status 0 profile plain.smp "" Hello
+assert_lacks stderr .
+assert_equal "$(events plain.smp traced length)" 0
 
 profile some.smp 'custom=*Rare:0,custom=shop.*:nostack,traced=off' ApiEvents >/dev/null 2>&1
 assert_equal "$(events some.smp "ApiEvents\$Rare" '[length, .[0].stack_, .[0].stack]')" '[100,0,[]]'

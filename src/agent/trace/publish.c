@@ -124,6 +124,8 @@ static void tell_rules(struct audience audience)
 {
     FOR_EACH_RULE (i, rules.active) {
         bool has_matched = rules.list[i].has_matched;
+        if (!has_matched && rules.list[i].is_implied)
+            continue;
         tell(audience, i, "", has_matched ? TRACED_MATCHED : TRACED_NO_MATCH,
              has_matched ? "" : rules.list[i].suggestion);
     }

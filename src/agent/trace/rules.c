@@ -61,7 +61,7 @@ static bool add_rule(const char *item, size_t size, struct error *error)
         free(rule->text);
         return false;
     }
-    rule->has_matched =
+    rule->is_implied =
         rule->pattern.is_annotation && strcmp(rule->pattern.glob, &TRACE_ANNOTATED[1]) == 0;
     rules.active |= UINT64_C(1) << index;
     return true;

@@ -65,6 +65,7 @@ struct rule {
     char *text;
     struct trace_pattern pattern;
     bool has_matched;
+    bool is_implied;       /* so that matching nothing is no news */
     char suggestion[1024]; /* near names, until it has matched */
 };
 

@@ -122,7 +122,7 @@ void suggest_for_misses(JNIEnv *jni)
     sites_lock();
     FOR_EACH_RULE (index, rules.active) {
         struct rule *rule = &rules.list[index];
-        if (rule->has_matched)
+        if (rule->has_matched || rule->is_implied)
             continue;
         struct search search = {.pattern = rule->pattern};
         struct buffer names = {0};

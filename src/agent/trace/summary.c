@@ -18,7 +18,7 @@ void summary_report_misses(void)
     struct buffer lines[MAX_RULES] = {0};
     sites_lock();
     FOR_EACH_RULE (i, rules.active) {
-        if (!rules.list[i].has_matched)
+        if (!rules.list[i].has_matched && !rules.list[i].is_implied)
             put_miss(&lines[i], &rules.list[i], "");
     }
     sites_unlock();
