@@ -30,7 +30,8 @@ static void *work(void *unused)
     sampler_unlabel(outer);
     sampler_unlabel(inner);
     spin();
-    bool done = id && sampler_dump(SAMPLER_LATEST, "c-part.smp", &error) && sampler_stop(id, &error);
+    bool done =
+        id && sampler_dump(SAMPLER_LATEST, "c-part.smp", &error) && sampler_stop(id, &error);
     printf("%s\n", done && !sampler_stop(id, NULL) ? "done" : error.message);
     fflush(stdout);
     return unused;

@@ -15,7 +15,7 @@ labels_at() {
 
 # check KIND CROWD EVENT...
 check() {
-    assert_status 0 profile labels.smp interval=1ms,wall=2ms,alloc=64k ApiLabels "$1"
+    assert_status 0 profile labels.smp "interval=1ms,wall=2ms${alloc:+,alloc=64k}" ApiLabels "$1"
     assert_lacks stderr .
     local event
     for event in "${@:3}"; do
@@ -29,7 +29,9 @@ check() {
     assert_equal "$(events labels.smp mark 'map(select(.labels.request == .thread)) | length')" "$2"
 }
 
-check platform 50 cpu alloc
+alloc=
+((jdk_version < 11)) || alloc=alloc
+check platform 50 cpu $alloc
 for state in running sleeping; do
     assert_contains <(stacks labels.smp --event wall --label endpoint=search --label state=$state) \
         ApiLabels.search

@@ -9,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool fail(struct sampler_error *out, const struct error *error)
+static bool fail(struct sampler_error *error, const struct error *cause)
 {
-    if (out)
-        snprintf(out->message, sizeof out->message, "%s", error->message);
+    if (error)
+        snprintf(error->message, sizeof error->message, "%s", cause->message);
     return false;
 }
 
@@ -45,26 +45,26 @@ static bool load(struct error *error)
     return loaded;
 }
 
-uint32_t sampler_start(const char *text, struct sampler_error *out)
+uint32_t sampler_start(const char *options, struct sampler_error *error)
 {
-    struct options options;
-    struct error error;
+    struct options parsed;
+    struct error cause;
     struct buffer answer = {0};
-    bool may_start = options_parse(&options, text, &error) &&
-                     (!options.idle || error_set(&error, "idle is only for -agentpath")) &&
-                     load(&error);
-    uint32_t id = may_start ? control_start(&options, &answer, &error) : 0;
+    bool may_start = options_parse(&parsed, options, &cause) &&
+                     (!parsed.idle || error_set(&cause, "idle is only for -agentpath")) &&
+                     load(&cause);
+    uint32_t id = may_start ? control_start(&parsed, &answer, &cause) : 0;
     buffer_free(&answer);
-    return id ? id : fail(out, &error);
+    return id ? id : fail(error, &cause);
 }
 
-bool sampler_stop(uint32_t id, struct sampler_error *out)
+bool sampler_stop(uint32_t id, struct sampler_error *error)
 {
-    struct error error;
+    struct error cause;
     struct buffer answer = {0};
-    bool stopped = control_stop(id, &answer, &error);
+    bool stopped = control_stop(id, &answer, &cause);
     buffer_free(&answer);
-    return stopped || fail(out, &error);
+    return stopped || fail(error, &cause);
 }
 
 static bool dump(uint32_t id, const char *path, struct error *error)
@@ -81,8 +81,8 @@ static bool dump(uint32_t id, const char *path, struct error *error)
     return dumped;
 }
 
-bool sampler_dump(uint32_t id, const char *path, struct sampler_error *out)
+bool sampler_dump(uint32_t id, const char *path, struct sampler_error *error)
 {
-    struct error error;
-    return dump(id == SAMPLER_LATEST ? CONTROL_WINDOW : id, path, &error) || fail(out, &error);
+    struct error cause;
+    return dump(id == SAMPLER_LATEST ? CONTROL_WINDOW : id, path, &cause) || fail(error, &cause);
 }

@@ -30,7 +30,7 @@ struct stream {
     jclass object_class;
     jmethodID wants, add;
     const struct event_type *last_type;
-    bool wants_last_type;
+    bool wants_last_type, has_thrown;
 };
 
 static jobject object_of(JNIEnv *env, enum field_kind kind, union value value)
@@ -77,18 +77,22 @@ static void on_event(void *context, const struct event *event)
 {
     struct stream *stream = context;
     JNIEnv *env = stream->env;
-    if ((*env)->ExceptionCheck(env))
+    if (stream->has_thrown)
         return;
     if (event->type != stream->last_type) {
         stream->last_type = event->type;
         stream->wants_last_type = (*env)->CallBooleanMethod(
             env, stream->subscription, stream->wants, (jlong)(uintptr_t)event->type);
     }
-    if (!stream->wants_last_type || (*env)->ExceptionCheck(env) ||
-        (*env)->PushLocalFrame(env, (jint)event->type->field_count + 2) != JNI_OK)
+    stream->has_thrown = (*env)->ExceptionCheck(env);
+    if (stream->has_thrown || !stream->wants_last_type)
         return;
-    pass_on(stream, event);
-    (*env)->PopLocalFrame(env, NULL);
+    bool has_frame = (*env)->PushLocalFrame(env, (jint)event->type->field_count + 2) == JNI_OK;
+    if (has_frame)
+        pass_on(stream, event);
+    stream->has_thrown = (*env)->ExceptionCheck(env);
+    if (has_frame)
+        (*env)->PopLocalFrame(env, NULL);
 }
 
 jlong stream_open(JNIEnv *env, jclass agent, jbyteArray options_text)
