@@ -229,7 +229,7 @@ void snapshot_take(struct snapshot *snapshot, struct profile *profile,
     add_traced(&panels[PANEL_TRACED], profile);
 }
 
-void snapshot_write(const struct snapshot *snapshot, size_t rows, FILE *file)
+void snapshot_print(const struct snapshot *snapshot, size_t rows, FILE *file)
 {
     fputs(snapshot->header, file);
     for (const struct panel *panel = snapshot->panels; panel < snapshot->panels + PANEL_COUNT;

@@ -23,5 +23,5 @@ struct snapshot {
 void snapshot_take(struct snapshot *snapshot, struct profile *profile,
                    const struct readings *readings, const struct roll *roll);
 /* As plain text, with at most `rows` in each table that has any. */
-void snapshot_write(const struct snapshot *snapshot, size_t rows, FILE *file);
+void snapshot_print(const struct snapshot *snapshot, size_t rows, FILE *file);
 void snapshot_free(struct snapshot *snapshot);

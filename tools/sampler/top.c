@@ -48,7 +48,7 @@ static void end_period(struct monitor *monitor)
     if (!monitor->browser.is_paused)
         snapshot_take(&monitor->snapshot, monitor->profile, &monitor->readings, &monitor->roll);
     if (!monitor->on_terminal) {
-        snapshot_write(&monitor->snapshot, monitor->rows, stdout);
+        snapshot_print(&monitor->snapshot, monitor->rows, stdout);
         monitor->browser.is_done = fflush(stdout) != 0;
     }
     roll_next_period(&monitor->roll, monitor->profile->end_ns);

@@ -27,8 +27,8 @@ enum {
 static const int64_t shortest_part_ns = 750 * MILLISECOND, part_per_byte_ns = MICROSECOND;
 static const int64_t owner_check_ns = 100 * MILLISECOND;
 
-struct wait {
-    struct wait *next;
+struct pending_wait {
+    struct pending_wait *next;
     uint64_t java_id;
     enum wait_way way;
     bool is_contention;
@@ -41,7 +41,7 @@ struct wait {
 
 static struct bucket {
     _Alignas(64) pthread_mutex_t lock;
-    _Atomic(struct wait *) first;
+    _Atomic(struct pending_wait *) first;
     uint64_t random;
 } buckets[BUCKET_COUNT];
 
@@ -53,30 +53,30 @@ static const struct event_type *type_for(bool is_contention)
     return &event_types[is_contention ? EVENT_LOCK : EVENT_WAIT];
 }
 
-static void discard(struct wait *wait)
+static void discard(struct pending_wait *wait)
 {
     if (wait)
         bytes_held[wait->is_contention] -= wait->size;
     free(wait);
 }
 
-static struct wait *new_wait(const struct wait_start *start, struct raw_stack stack,
-                             const char *class_name)
+static struct pending_wait *new_wait(const struct wait_start *start, struct raw_stack stack,
+                                     const char *class_name)
 {
     const char *name = start->origin.virtual_id ? start->origin.virtual_name : "";
-    size_t size = sizeof(struct wait) + stack.count * sizeof *stack.words + strlen(class_name) +
-                  strlen(name) + 2;
-    struct wait *wait = bytes_held[start->is_contention] < MAX_BYTES ? malloc(size) : NULL;
+    size_t size = sizeof(struct pending_wait) + stack.count * sizeof *stack.words +
+                  strlen(class_name) + strlen(name) + 2;
+    struct pending_wait *wait = bytes_held[start->is_contention] < MAX_BYTES ? malloc(size) : NULL;
     if (!wait)
         return NULL;
     bytes_held[start->is_contention] += (int64_t)size;
-    *wait = (struct wait){.way = start->way,
-                          .is_contention = start->is_contention,
-                          .lock_id = start->lock_id,
-                          .size = (uint32_t)size,
-                          .word_count = stack.count,
-                          .monitor = start->monitor,
-                          .origin = start->origin};
+    *wait = (struct pending_wait){.way = start->way,
+                                  .is_contention = start->is_contention,
+                                  .lock_id = start->lock_id,
+                                  .size = (uint32_t)size,
+                                  .word_count = stack.count,
+                                  .monitor = start->monitor,
+                                  .origin = start->origin};
     char *text = mempcpy(wait->words, stack.words, stack.count * sizeof *stack.words);
     wait->class_name = text;
     text = stpcpy(text, class_name) + 1;
@@ -85,19 +85,19 @@ static struct wait *new_wait(const struct wait_start *start, struct raw_stack st
     return wait;
 }
 
-static struct wait *find(const struct bucket *bucket, uint64_t java_id, enum wait_way way,
-                         struct wait **before)
+static struct pending_wait *find(const struct bucket *bucket, uint64_t java_id, enum wait_way way,
+                                 struct pending_wait **before)
 {
     *before = NULL;
-    struct wait *wait = bucket->first;
+    struct pending_wait *wait = bucket->first;
     for (; wait && (wait->java_id != java_id || wait->way != way); wait = wait->next)
         *before = wait;
     return wait;
 }
 
-static struct wait *take_out(struct bucket *bucket, uint64_t java_id, enum wait_way way)
+static struct pending_wait *take_out(struct bucket *bucket, uint64_t java_id, enum wait_way way)
 {
-    struct wait *before, *wait = find(bucket, java_id, way, &before);
+    struct pending_wait *before, *wait = find(bucket, java_id, way, &before);
     if (wait && before)
         before->next = wait->next;
     else if (wait)
@@ -105,7 +105,7 @@ static struct wait *take_out(struct bucket *bucket, uint64_t java_id, enum wait_
     return wait;
 }
 
-static void put_in(struct wait *wait)
+static void put_in(struct pending_wait *wait)
 {
     struct bucket *bucket = &buckets[wait->java_id % BUCKET_COUNT];
     pthread_mutex_lock(&bucket->lock);
@@ -131,7 +131,7 @@ void pending_begin(JNIEnv *env, const struct wait_start *start)
     if (!capture)
         return;
     struct raw_stack stack = emit_own_stack(capture->words, 0);
-    struct wait *wait =
+    struct pending_wait *wait =
         new_wait(&own, stack, klass_name(env, type, capture->words + NAME_WORDS_AT));
     capture_add(&capture->signal_ns, CALLBACK_COST_NS + now_ns() - own.origin.time_ns);
     capture_end(capture);
@@ -143,7 +143,7 @@ void pending_begin(JNIEnv *env, const struct wait_start *start)
     put_in(wait);
 }
 
-static void emit(const struct wait *wait, uint64_t wait_ns, uint64_t count)
+static void emit(const struct pending_wait *wait, uint64_t wait_ns, uint64_t count)
 {
     union value values[LOCK_FIELDS] = {[SAMPLE_STACK].raw_stack = {wait->words, wait->word_count},
                                        [SAMPLE_WEIGHT].number = wait_ns,
@@ -161,7 +161,7 @@ void pending_end(JNIEnv *env, jthread thread, enum wait_way way)
     if (!bucket->first)
         return;
     pthread_mutex_lock(&bucket->lock);
-    struct wait *wait = take_out(bucket, java_id, way);
+    struct pending_wait *wait = take_out(bucket, java_id, way);
     uint64_t random = bucket->random += java_id;
     pthread_mutex_unlock(&bucket->lock);
     if (!wait)
@@ -183,8 +183,8 @@ uint32_t pending_parked_for(uint64_t java_id)
     if (!bucket->first)
         return 0;
     pthread_mutex_lock(&bucket->lock);
-    struct wait *before;
-    const struct wait *wait = find(bucket, java_id, WAY_PARK, &before);
+    struct pending_wait *before;
+    const struct pending_wait *wait = find(bucket, java_id, WAY_PARK, &before);
     uint32_t lock_id = wait ? wait->lock_id : 0;
     pthread_mutex_unlock(&bucket->lock);
     return lock_id;
@@ -195,7 +195,7 @@ static size_t emit_parts(struct bucket *bucket, int64_t time_ns, bool settle)
 {
     size_t bytes = 0;
     pthread_mutex_lock(&bucket->lock);
-    for (struct wait *wait = bucket->first; wait; wait = wait->next) {
+    for (struct pending_wait *wait = bucket->first; wait; wait = wait->next) {
         int64_t age_ns = time_ns - wait->origin.time_ns;
         int64_t part_ns = shortest_part_ns + bytes_held[wait->is_contention] * part_per_byte_ns;
         if (wait->monitor && age_ns > owner_check_ns)
@@ -230,7 +230,7 @@ void pending_clear(void)
 {
     for (struct bucket *bucket = buckets; bucket < buckets + BUCKET_COUNT; bucket++) {
         pthread_mutex_lock(&bucket->lock);
-        for (struct wait *wait; (wait = bucket->first); discard(wait))
+        for (struct pending_wait *wait; (wait = bucket->first); discard(wait))
             bucket->first = wait->next;
         pthread_mutex_unlock(&bucket->lock);
     }
