@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum {
+    LINE_BYTES = 64,
+    AHEAD_BYTES = 512,
     CPU_ONLY_CAPTURES = 24,    /* so that threads preempted in other events cannot take them all */
     BACKLOG_BYTES = 256 * 1024 /* in one ring: worth waking the writer for */
 };
@@ -64,9 +66,12 @@ struct capture *capture_begin(const struct event_type *type)
             return NULL;
         }
         capture->cpu = cpu;
-        /* The writer zeroed these last, on another CPU. They arrive during the walk. */
-        const struct ring *ring = ring_of(capture, type);
-        __builtin_prefetch(ring_next(ring), 1);
+        /* The writer zeroed these last, on another CPU. They arrive during the walk, or, when
+         * events come thick and fast, in time for a later one. */
+        const uint8_t *next = ring_next(ring_of(capture, type));
+        __builtin_prefetch(next, 1);
+        for (size_t at = AHEAD_BYTES; at < AHEAD_BYTES + 3 * LINE_BYTES; at += LINE_BYTES)
+            __builtin_prefetch(next + at, 1);
         __builtin_prefetch(capture->words, 1);
         return capture;
     }

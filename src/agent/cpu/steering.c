@@ -104,8 +104,12 @@ static bool repays_perf(const struct cpu_thread *thread, int64_t ran_ns, int64_t
     bool is_active = 100 * ran_ns >= ACTIVE_PERCENT * elapsed_ns;
     if (is_active && are_sleepers_few() && sleeps * SECOND <= MAX_SLEEPS_PER_SECOND * elapsed_ns)
         return true;
+    /* The count of sleeps is rough, and opening an event is dear, so one that is open is kept
+     * longer. */
+    int64_t parts = thread->clock->kind == CLOCK_KIND_PERF ? 8 : 2;
     return thread->polled.hits != thread->steered.hits &&
-           2 * ran_ns >= sleeps * clock_settings.interval_ns && thread->tid != capture_origin().tid;
+           parts * ran_ns >= sleeps * clock_settings.interval_ns &&
+           thread->tid != capture_origin().tid;
 }
 
 static void choose(struct cpu_thread *thread, int64_t ran_ns, int64_t elapsed_ns)
