@@ -14,7 +14,7 @@ check() {
 }
 
 mkdir classes
-javac "-J-agentpath:$agent=interval=1ms" -encoding UTF-8 -d classes "$root"/tests/java/*.java
+javac "-J-agentpath:$agent=interval=1ms" -encoding UTF-8 -cp "$build/sampler.jar" -d classes "$root"/tests/java/*.java
 check com.sun.tools.javac.Main.main JavaCompiler.compile
 assert_matches stacks 'Attr\.visitMethodDef'
 rm sampler-*.smp

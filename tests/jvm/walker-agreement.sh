@@ -6,7 +6,7 @@
 agent=$build/build-tests/agents/libchecked.so
 export CHECKED_MODE=compare
 mkdir classes
-javac "-J-agentpath:$agent=file=javac.smp,interval=100us" -encoding UTF-8 -d classes \
+javac "-J-agentpath:$agent=file=javac.smp,interval=100us" -encoding UTF-8 -cp "$build/sampler.jar" -d classes \
     "$root"/tests/java/*.java 2>log
 read -r _ compared _ agreed _ _ _ skipping < <(grep ^compared log)
 head -n 40 log

@@ -31,7 +31,7 @@ press s
 wait_for shows 'Total\*'
 press / s t e p s Enter
 wait_for shows 'Filter: steps  '
-assert_lacks screen 'clerk|Shop.serve'
+assert_lacks screen 'Shop.(serve|price)'
 press Enter
 wait_for shows 'Callers: Spin.steps'
 assert_matches screen '100.0% +Shop.price'
