@@ -9,7 +9,7 @@
 
 /* A sample carries no more than an address. When libraries come and go between two scans, one that
  * looks unchanged may have been away while another ran in its place. A library that arrives late
- * is therefore believed only in quiet rounds, until it has lasted for this many. */
+ * is therefore believed only in quiet rounds, until there have been this many in a row. */
 enum {
     PROBATION_ROUNDS = 8
 };
@@ -125,6 +125,8 @@ static void note_unloads(uint64_t unloads, size_t first_new)
         bool may_have_left = unloads - noticed >= 2 && known.round < library->settled_round;
         if (i >= first_new || library->last_round || may_have_left)
             library->doubtful_until_round = next_round;
+        if (may_have_left)
+            library->settled_round = known.round + PROBATION_ROUNDS;
     }
     known.unsettled_until_round = next_round + 1;
     if (noticed) {
