@@ -45,7 +45,7 @@ assert_verified() {
     assert_between "$(sed -n 's/^linked //p' verdict)" "$1" 100000 "classes verified"
     "$sampler" calls linked.smp --limit 0 2>/dev/null | grep -E '^trace=|: left alone' >remarks
     assert_between "$(awk '/^trace=/ { print $3 }' remarks)" "5 * $1" 262000 "methods matched"
-    sed -E '/^trace=|is native|is abstract|depend on it/d' remarks | tee refusals
+    sed -E '/^trace=|is native|is abstract|depend on it|being empty/d' remarks | tee refusals
     assert_lacks refusals 'malformed|redefine'
     assert_between "$(wc -l <refusals)" 0 20 "methods refused"
 }

@@ -2,6 +2,8 @@
 
 #include "classfile/rewrite_method.h"
 
+#include <string.h>
+
 enum {
     VERSION_END = 8,
     ATTRIBUTE_HEAD_BYTES = 6
@@ -17,10 +19,23 @@ const char *refusal_text(enum refusal refusal)
         [REFUSAL_WOULD_NOT_COMPILE] = "with probes it would be too large for the JIT compiler",
         [REFUSAL_POOL_FULL] = "its class's constant pool is full",
         [REFUSAL_ODD_CONSTRUCTOR] = "it calls another constructor in an unusual way",
+        [REFUSAL_MUST_STAY_EMPTY] = "the JVM relies on its being empty",
         [REFUSAL_HAS_PROBES] = "it was given to the JVM with probes already in it",
         [REFUSAL_NO_MEMORY] = "memory ran out",
     };
     return texts[refusal];
+}
+
+/* HotSpot's compilers crash on a handler in Object's constructor, and a finalizer that is no longer
+ * empty would have every object of its class queued for finalization. */
+static bool must_stay_empty(const struct class_file *file, const struct class_method *method)
+{
+    if (utf8_is(method->name, "<init>"))
+        return utf8_is(file->name, "java/lang/Object");
+    struct cursor code = method->code.body;
+    const uint8_t *head = cursor_take(&code, 8); /* two sizes, then the bytecode's length */
+    return utf8_is(method->name, "finalize") && utf8_is(method->descriptor, "()V") && head &&
+           memcmp(head + 4, "\0\0\0\1", 4) == 0;
 }
 
 /* Writes all that follows the pool. Returns what spoils the whole class, if anything does. */
@@ -33,8 +48,8 @@ static enum refusal put_body(struct class_rewriter *rewriter, struct probe_reque
         const struct class_method *method = &file->methods.items[i];
         if (!requests[i].site)
             continue;
-        if (!method->code.name) {
-            requests[i].refusal = REFUSAL_NO_CODE;
+        if (!method->code.name || must_stay_empty(file, method)) {
+            requests[i].refusal = method->code.name ? REFUSAL_MUST_STAY_EMPTY : REFUSAL_NO_CODE;
             continue;
         }
         size_t size_before = out->size;

@@ -9,9 +9,10 @@ for optional in Z Shenandoah; do
         collectors+=("$optional")
 done
 
-turmoil=(-XX:+UnlockExperimentalVMOptions -Xmx128m -XX:ReservedCodeCacheSize=4m -XX:-PrintWarnings Turmoil)
+turmoil=(-Xmx128m -XX:ReservedCodeCacheSize=4m -XX:-PrintWarnings Turmoil)
 for collector in "${collectors[@]}"; do
-    assert_contains <(profile "$collector.smp" interval=100us "-XX:+Use${collector}GC" "${turmoil[@]}" 600) survived
+    assert_contains <(profile "$collector.smp" interval=100us -XX:+UnlockExperimentalVMOptions \
+        "-XX:+Use${collector}GC" "${turmoil[@]}" 600) survived
     "$sampler" convert "$collector.smp" --format collapsed --thread '[ad]*' >stacks
     assert_between "$(share stacks '^\[unwalkable')" 0 5 "unwalkable under $collector"
 done
