@@ -45,6 +45,11 @@ export async function open(address, { mayFail = false } = {}) {
     return page;
 }
 
+/** The page may put off writing its address; a later timer of its own fires after that one. */
+export function addressOf(page) {
+    return page.evaluate(() => new Promise((done) => setTimeout(() => done(location.href), 150)));
+}
+
 /** An element's text as it is shown, with each run of white space as one space. */
 export async function text(page, selector) {
     return (await page.innerText(selector)).replace(/\s+/g, ' ').trim();
@@ -59,6 +64,9 @@ export function rows(page, table = '#methods') {
 
 /** Moves the pointer to a row of the flame graph, a share of the way across, and reads the tooltip. */
 export async function hover(page, row, across) {
+    await page.evaluate(
+        () => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))),
+    );
     const { x, y, width } = await page.locator('#flame-canvas').boundingBox();
     await page.mouse.move(x + across * width, y + (row + 0.5) * ROW_HEIGHT);
     return (await page.isVisible('#tooltip')) ? text(page, '#tooltip') : '';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { colourAt, hover, isGrey, open, pageOf, rows, text } from './browser.js';
+import { addressOf, colourAt, hover, isGrey, open, pageOf, rows, text } from './browser.js';
 import { MS, SECOND, cpu, record, stack } from './recordings.js';
 
 const CHECKOUT = 'com.acme.Shop.checkout';
@@ -125,7 +125,10 @@ test('a single slow call shows its own samples', async () => {
     const page = await open(`${traced}#tab=slow`);
     await page.click('#slow-calls >> text=45.0 ms');
     assert.match(await hover(page, 0, 0.5), /^CPU during one call of 45.0 ms · 45.0 ms/);
-    assert.match(await hover(await open(page.url()), 3, 0.5), /^com.acme.Tax.reload Total 41.0 ms/);
+    assert.match(
+        await hover(await open(await addressOf(page)), 3, 0.5),
+        /^com.acme.Tax.reload Total 41.0 ms/,
+    );
 });
 
 test('slow calls are listed even when nothing was sampled', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { click, colourAt, hover, open, pageOf, rows, text } from './browser.js';
+import { addressOf, click, colourAt, hover, open, pageOf, rows, text } from './browser.js';
 import { KIND, SECOND, cpu, record, shopEvents, stack } from './recordings.js';
 
 const recording = record('flame', 10 * SECOND, shopEvents());
@@ -53,7 +53,7 @@ test('a click zooms, and the address, Back and the root keep or undo that', asyn
     await click(page, 2, 0.6);
     const zoomed = /^com.acme.Tax.rate Total 1.20 s 12.0% .* Of the zoomed box 30.0%/;
     assert.match(await hover(page, 3, 0.95), zoomed);
-    assert.match(await hover(await open(page.url()), 3, 0.95), zoomed);
+    assert.match(await hover(await open(await addressOf(page)), 3, 0.95), zoomed);
     await click(page, 0, 0.5);
     assert.equal(await hover(page, 3, 0.95), '');
     await page.goBack();
@@ -160,7 +160,8 @@ test('names stay text', async () => {
     assert.equal(await text(page, '#notices'), names[0]);
     await page.selectOption('#thread-menu', names[3]);
     await click(page, 1, 0.5);
-    const reopened = await open(page.url());
+    await page.waitForSelector('#details .own');
+    const reopened = await open(await addressOf(page));
     assert.equal(await reopened.textContent('#details .own'), names[3]);
     assert.match(await text(reopened, '#details .note'), /^Total 70.0 ms \(100%\)/);
 });

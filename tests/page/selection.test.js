@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drag, hover, open, pageOf, rows, text } from './browser.js';
+import { addressOf, drag, hover, open, pageOf, rows, text } from './browser.js';
 import { MS, SECOND, record, shopEvents, stack } from './recordings.js';
 
 const parked = stack('Worker.run Queue.take');
@@ -82,7 +82,7 @@ test('dragging over the timeline selects a range, for the graph and the table', 
     assert.match(await hover(page, 0, 0.5), /^CPU · 2.80 s/);
     assert.equal((await rows(page))[0], '100% 100% walk Index com.acme');
     assert.match(await text(page, '#range-chip'), /^4.95 s to 7.95 s 3.00 s/);
-    assert.match(await hover(await open(page.url()), 0, 0.5), /^CPU · 2.80 s/);
+    assert.match(await hover(await open(await addressOf(page)), 0, 0.5), /^CPU · 2.80 s/);
     await page.click('#range-chip button');
     assert.match(await hover(page, 0, 0.5), /^CPU · 10.0 s/);
     await page.focus('#timeline');

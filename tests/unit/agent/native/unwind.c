@@ -106,6 +106,7 @@ static struct {
     size_t depth;
     uintptr_t last_pc, last_sp;
     size_t steps, wrong_steps, excused;
+    uintptr_t stuck[12];
     struct native_walk wrong;
 } stepping;
 
@@ -128,8 +129,10 @@ READS_RAW_STACK static void check_step(int signal, siginfo_t *info, void *argume
     native_walk_from(&walk, context, true);
     /* While it realigns the stack, a function keeps its CFA in a register that walks lack. */
     if (walk.end == NATIVE_STUCK && walk.count == 1 &&
-        !strcmp(native_name(walk.addresses[0]), "first_realigned") && stepping.excused++ < 12)
+        stepping.excused < COUNT_OF(stepping.stuck)) {
+        stepping.stuck[stepping.excused++] = walk.addresses[0]; /* naming it here could deadlock */
         return;
+    }
     bool right = walk.end == NATIVE_ROOT && walk.count > stepping.depth;
     for (size_t i = 0; right && i < stepping.depth; i++)
         right = walk.addresses[stepping.depth - i] == stepping.calls[i].address;
@@ -151,6 +154,8 @@ READS_RAW_STACK static void check_every_step(void (*run)(int), size_t least_step
         run(1);
         stepping.wanted = false;
         native_next_round();
+        for (size_t i = 0; i < stepping.excused; i++)
+            stepping.wrong_steps += strcmp(native_name(stepping.stuck[i]), "first_realigned") != 0;
     }
     ck_assert_uint_ge(stepping.steps, least_steps);
     ck_assert_msg(!stepping.wrong_steps, "%zu of %zu steps are wrong, as at %s",
