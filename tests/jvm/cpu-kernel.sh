@@ -7,7 +7,7 @@
 assert_contains <("$sampler" info refused.smp) "There are no kernel frames"
 assert_matches <("$sampler" convert refused.smp --format collapsed) Shares.heavy
 
-read -r _ _ kernel total <<<"$(profile kernel.smp interval=1ms,kernel Shares 1000)"
+read -r _ _ kernel total <<<"$(profile kernel.smp interval=1ms,kernel Shares 2500)"
 "$sampler" info kernel.smp | grep -q perf-kernel || skip "this machine allows no kernel profiling"
 "$sampler" convert kernel.smp --format collapsed --thread worker >stacks
 assert_near "$(share stacks Shares.kernel)" "100 * $kernel / $total" 2 "reading"

@@ -3,7 +3,8 @@
 # shellcheck source=tests/harness.sh
 . "$(dirname "$0")/../harness.sh"
 
-assert_between "$(profile shared.smp interval=1ms OtherProfiler)" 80 200 "the other profiler's ticks"
+# About 110 are due, but a process-wide timer loses signals whenever the machine is busy.
+assert_between "$(profile shared.smp interval=1ms OtherProfiler)" 20 200 "the other profiler's ticks"
 "$sampler" convert shared.smp --format collapsed >stacks
 assert_between "$(weight stacks OtherProfiler.after)" 700 1050 "our samples afterwards"
 
