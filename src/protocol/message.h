@@ -1,4 +1,4 @@
-/* The control socket's protocol (docs/production.md): one request and one reply a connection. After
+/* The control socket's protocol (docs/control-socket.md): a request and a reply a connection. After
  * the reply to MESSAGE_RECORD or MESSAGE_DUMP come the bytes of a recording. */
 #pragma once
 
