@@ -206,7 +206,7 @@ static uint64_t count_sample(struct series *series, const struct catalog *catalo
     }
     uint64_t samples = sample->layout->samples < 0 ? 1 : values[sample->layout->samples].number;
     series->samples += samples;
-    if (!root ||
+    if ((!root && !series->is_custom) ||
         (marker && (strcmp(marker, MARKER_TRUNCATED) == 0 || strcmp(marker, MARKER_FROZEN) == 0 ||
                     strstr(marker, MARKER_UNWALKABLE_PREFIX) == marker)))
         series->partial += samples;

@@ -2,6 +2,7 @@
 #include "model/intake.h"
 
 #include "model/collector.h"
+#include "model/custom_series.h"
 #include "model/event_log.h"
 #include "schema/event_types.h"
 
@@ -51,6 +52,16 @@ static void route_samples(struct profile *profile, struct route *route)
     route->series = series;
 }
 
+static void route_custom(struct profile *profile, struct route *route)
+{
+    custom_label_fields(&route->layout, profile, route->type);
+    if (profile->needs.no_stacks || profile->needs.no_custom_series)
+        return;
+    route->custom_series = intake_series(profile, route->type->name);
+    if (route->custom_series)
+        custom_series_describe(route->custom_series, route->type);
+}
+
 static bool is_span(const struct event_type *type)
 {
     return strcmp(type->name, event_types[EVENT_CALL_SPAN].name) == 0;
@@ -84,6 +95,8 @@ static const struct route *route_of(struct profile *profile, const struct event_
     else if (!route.describe && (!route.tracing || keeps_spans(profile, type)))
         route.log = event_log_for(profile, type) + 1;
     route.layout = layout_of(type, route.series);
+    if (route.log && type_is_custom(type))
+        route_custom(profile, &route);
     must(array_push(&intake->routes, route));
     must(map_put(&intake->route_ids, (uintptr_t)type, (uint32_t)intake->routes.count));
     return &intake->routes.items[intake->routes.count - 1];
@@ -134,10 +147,13 @@ static uint32_t with_fields(struct profile *profile, uint32_t set, const struct 
 {
     if (!layout->label_count)
         return set;
-    struct label fields[LAYOUT_MAX_LABELS];
-    for (uint32_t i = 0; i < layout->label_count; i++)
-        fields[i] = (struct label){event->type->fields[layout->labels[i]].name,
-                                   event->values[layout->labels[i]].text};
+    struct label fields[EVENT_MAX_FIELDS];
+    for (uint32_t i = 0; i < layout->label_count; i++) {
+        struct field_type field = event->type->fields[layout->labels[i]];
+        union value value = event->values[layout->labels[i]];
+        const char *truth = value.number ? "true" : "false";
+        fields[i] = (struct label){field.name, field.kind == FIELD_TEXT ? value.text : truth};
+    }
     return extend_labels(profile, set, fields, layout->label_count);
 }
 
@@ -165,6 +181,8 @@ static void take_selected(struct profile *profile, const struct route *route,
             functions_add_class(&profile->functions, event->values[route->layout.class_name].text);
     if (!is_selected(profile, &sample, route->series || event->thread))
         return;
+    if (route->custom_series)
+        custom_series_add(route->custom_series, profile, &sample);
     if (route->series)
         series_add(route->series, profile, &sample);
     else if (route->log)

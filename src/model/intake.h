@@ -11,10 +11,11 @@ struct route {
     const struct event_type *type;
     /* For those about the recording; false leaves the event out of the tap. */
     bool (*describe)(struct profile *profile, const struct event *event);
-    bool selected;         /* by --event */
-    struct series *series; /* for a selected sample */
-    size_t log;            /* for a single event: an index in profile.logs, plus one */
-    bool tracing;          /* part of the call tree, and not a single event */
+    bool selected;                /* by --event */
+    struct series *series;        /* for a selected sample */
+    size_t log;                   /* for a single event: an index in profile.logs, plus one */
+    struct series *custom_series; /* for a selected custom event, beside its log */
+    bool tracing;                 /* part of the call tree, and not a single event */
     bool is_census, is_live;
     struct layout layout;
 };

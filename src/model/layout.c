@@ -51,7 +51,7 @@ struct layout layout_of(const struct event_type *type, struct series *series)
             *(layout.stack < 0 ? &layout.stack : &layout.other_stack) = i;
         if (!series || i <= SAMPLE_WEIGHT || i == layout.class_name || i == layout.samples)
             continue;
-        if (field->kind == FIELD_TEXT && layout.label_count < LAYOUT_MAX_LABELS)
+        if (field->kind == FIELD_TEXT)
             layout.labels[layout.label_count++] = i;
         else if (is_amount(field->kind))
             add_sum(&layout, series, field, i);

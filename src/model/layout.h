@@ -4,17 +4,13 @@
 
 #include "model/series.h"
 
-enum {
-    LAYOUT_MAX_LABELS = 4
-};
-
 /* Positions are -1 when there is no such field. */
 struct layout {
     int stack;       /* the first */
     int other_stack; /* the second */
     int class_name, samples, age;
     bool repeats; /* one event may stand for a run of equal samples, a period apart */
-    int labels[LAYOUT_MAX_LABELS]; /* a sample's other texts */
+    int labels[EVENT_MAX_FIELDS]; /* a sample's other texts; a custom event's booleans too */
     uint32_t label_count;
     int sums[SERIES_MAX_SUMS]; /* those of the series' sum_fields */
 };

@@ -4,6 +4,7 @@ libmodel_a_SOURCES = \
 	src/model/calls.c src/model/calls.h \
 	src/model/census.c src/model/census.h \
 	src/model/collector.c src/model/collector.h \
+	src/model/custom_series.c src/model/custom_series.h \
 	src/model/description.c \
 	src/model/diff.c src/model/diff.h \
 	src/model/event_log.c src/model/event_log.h \

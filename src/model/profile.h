@@ -12,14 +12,15 @@
 
 /* What the user of a profile needs of it. Zeroed: trees and cells. */
 struct needs {
-    bool no_stacks;     /* only the figures: leave trees and cells empty */
-    bool lines;         /* a function for each line, even without --lines */
-    bool tiers;         /* a function for each tier */
-    bool calls;         /* the timed call tree, in profile.calls */
-    bool stable_names;  /* see struct naming */
-    bool callers_first; /* ignore --reverse */
-    size_t moments;     /* a timeline of about this many moments a series, at most */
-    size_t kept_events; /* this many of each event that is not a sample, at most */
+    bool no_stacks;        /* only the figures: leave trees and cells empty */
+    bool no_custom_series; /* leave the application's own events in their logs only */
+    bool lines;            /* a function for each line, even without --lines */
+    bool tiers;            /* a function for each tier */
+    bool calls;            /* the timed call tree, in profile.calls */
+    bool stable_names;     /* see struct naming */
+    bool callers_first;    /* ignore --reverse */
+    size_t moments;        /* a timeline of about this many moments a series, at most */
+    size_t kept_events;    /* this many of each event that is not a sample, at most */
 };
 
 /* Where a sample was taken. Its labels are the event's own, `host` and `pid` where known, and the

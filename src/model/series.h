@@ -35,6 +35,7 @@ struct series {
     uint64_t period;          /* the least weight between samples that was set; 0 when unknown */
     struct field_type sum_fields[SERIES_MAX_SUMS]; /* further numbers: "count", "age_ns" */
     uint32_t sum_count;
+    bool is_custom; /* every one of the application's own events, and no sample of them */
 
     uint64_t samples, partial;         /* stacks taken; those that miss their root */
     uint64_t weight, unsampled_weight; /* all of it; the part that no sample covers */

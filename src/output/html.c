@@ -75,6 +75,7 @@ void html_write(FILE *file, const struct profile *profile, uint32_t refresh_ms)
     write_readings(&page, profile, "gc", "heap_used");
     write_readings(&page, profile, "jvm", "heap_used");
     html_write_calls(&page, profile, stack_places);
+    html_write_custom(&page, profile, stack_places);
     free(stack_places);
     page_end(&page);
 }
@@ -95,7 +96,8 @@ static void keep_times_when_tracing(struct output *output, const struct event *e
         return;
     profile->needs.moments = MOST_MOMENTS_WITH_CALLS;
     for (size_t i = 0; i < profile->series.count; i++)
-        profile->series.items[i]->timeline.limit = MOST_MOMENTS_WITH_CALLS;
+        if (!profile->series.items[i]->is_custom)
+            profile->series.items[i]->timeline.limit = MOST_MOMENTS_WITH_CALLS;
 }
 
 const struct format format_html = {

@@ -1,5 +1,4 @@
 #include "output/html_parts.h"
-#include "schema/custom.h"
 #include "schema/event_types.h"
 
 static json_t *exceptions_of(const struct call_figures *figures)
@@ -80,24 +79,6 @@ static void write_kept_calls(struct page *page, const struct profile *profile, c
     }
 }
 
-/* The application's own events are listed as calls of a method that has their name. */
-static void write_custom_events(struct page *page, const struct profile *profile,
-                                const struct event_log *log, const uint32_t *stack_places)
-{
-    for (size_t i = 0; i < log->kept.count; i++) {
-        const struct event *event = &log->kept.items[i];
-        const union value *duration = field_value(event, "duration_ns", FIELD_DURATION);
-        const union value *stack = field_value(event, "stack", FIELD_STACK);
-        if (!duration || !stack)
-            return;
-        page_table_add(page, page_time(profile, event->time_ns), (int64_t)duration->number,
-                       page_thread(page, profile->catalog, event->thread),
-                       page_text(page, log->type->name),
-                       custom_event_failed(event) ? page_text(page, "an error") : 0,
-                       stack_places[stack->number]);
-    }
-}
-
 void html_write_calls(struct page *page, const struct profile *profile,
                       const uint32_t *stack_places)
 {
@@ -106,8 +87,5 @@ void html_write_calls(struct page *page, const struct profile *profile,
     page_table_begin(page, NULL, "calls");
     write_kept_calls(page, profile, "call", stack_places);
     write_kept_calls(page, profile, "call_span", stack_places);
-    for (size_t i = 0; i < profile->logs.count; i++)
-        if (profile->logs.items[i].type->flags & EVENT_CUSTOM)
-            write_custom_events(page, profile, &profile->logs.items[i], stack_places);
     page_table_end(page);
 }

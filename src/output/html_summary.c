@@ -23,12 +23,13 @@ static const char *unit_name(enum field_kind unit)
 
 json_t *html_series_summary(const struct profile *profile, const struct series *series)
 {
-    return json_pack(
-        "{ss ss ss sf sf sf sf sf sf sf}", "name", series->name, "label", series->label, "unit",
-        unit_name(series->unit), "period", (double)series->period, "taken", (double)series->samples,
-        "partial", (double)series->partial, "lost", (double)profile_lost(profile, series->name),
-        "weight", (double)series->weight, "unsampled", (double)series->unsampled_weight, "slice_ns",
-        (double)series->timeline.slice_ns);
+    return json_pack("{ss ss sb ss sf sf sf sf sf sf sf}", "name", series->name, "label",
+                     series->label, "custom", series->is_custom, "unit", unit_name(series->unit),
+                     "period", (double)series->period, "taken", (double)series->samples, "partial",
+                     (double)series->partial, "lost", (double)profile_lost(profile, series->name),
+                     "weight", (double)series->weight, "unsampled",
+                     (double)series->unsampled_weight, "slice_ns",
+                     (double)series->timeline.slice_ns);
 }
 
 static json_t *processes_of(const struct profile *profile)

@@ -106,6 +106,12 @@ static void end_message(struct writer *writer, unsigned field)
     compress_out(writer, Z_NO_FLUSH);
 }
 
+/* Events without durations have one value. */
+static bool only_counts(const struct series *series)
+{
+    return series->is_custom && series->unit == FIELD_COUNT;
+}
+
 static void write_header(struct writer *writer, const struct series *series)
 {
     const struct profile *profile = writer->profile;
@@ -113,11 +119,15 @@ static void write_header(struct writer *writer, const struct series *series)
     for (size_t i = 0; i < COUNT_OF(conventions); i++)
         if (strcmp(conventions[i].event, series->name) == 0)
             names = conventions[i];
+    if (series->is_custom)
+        names = (struct value_names){series->name, "events", "duration", "duration"};
     const char *unit = unit_name(series->unit, "count");
     string(writer, "");
     add_texts(writer, &writer->out, PROFILE_SAMPLE_TYPE, names.count, "count");
-    add_texts(writer, &writer->out, PROFILE_SAMPLE_TYPE, names.weight, unit);
-    add_texts(writer, &writer->out, PROFILE_PERIOD_TYPE, names.period, unit);
+    if (!only_counts(series))
+        add_texts(writer, &writer->out, PROFILE_SAMPLE_TYPE, names.weight, unit);
+    add_texts(writer, &writer->out, PROFILE_PERIOD_TYPE,
+              only_counts(series) ? names.count : names.period, unit);
     protobuf_number(&writer->out, PROFILE_PERIOD, series->period);
     protobuf_number(&writer->out, PROFILE_TIME, (uint64_t)profile->start_ns);
     protobuf_number(&writer->out, PROFILE_DURATION, (uint64_t)profile_duration_ns(profile));
@@ -175,7 +185,8 @@ static void write_sample(struct writer *writer, const struct series *series,
         if (strcmp(series->sum_fields[i].name, "count") == 0)
             count = cell->sums[i];
     buffer_varint(&writer->inner, count);
-    buffer_varint(&writer->inner, cell->weight);
+    if (!only_counts(series))
+        buffer_varint(&writer->inner, cell->weight);
     protobuf_nest(&writer->message, SAMPLE_VALUES, &writer->inner);
 
     const struct catalog *catalog = writer->profile->catalog;
@@ -193,7 +204,10 @@ static void write_sample(struct writer *writer, const struct series *series,
 static bool finish(struct output *output, struct error *error)
 {
     (void)error;
-    static const struct series empty = {.name = "cpu", .unit = FIELD_DURATION};
+    /* A custom event is unknown until one comes. */
+    const struct series empty = {.name = "cpu",
+                                 .unit = FIELD_DURATION,
+                                 .is_custom = output->profile->selection->events.count};
     const struct series *series = profile_main_series(output->profile);
     series = series ? series : &empty;
     struct writer writer = {.file = output->file, .profile = output->profile};

@@ -14,8 +14,8 @@ void report_series_line(FILE *file, const struct profile *profile, const struct 
     text_print(file, "", series->label, ": ");
     if (series->unit != FIELD_COUNT && series->weight)
         fprintf(file, "%s in ", amount_of((double)series->weight, series->unit).text);
-    fprintf(file, "%s sample%s", amount_of((double)series->samples, FIELD_COUNT).text,
-            series->samples == 1 ? "" : "s");
+    fprintf(file, "%s %s%s", amount_of((double)series->samples, FIELD_COUNT).text,
+            series->is_custom ? "event" : "sample", series->samples == 1 ? "" : "s");
     if (series->partial)
         fprintf(file, ", %.2f%% partial", 100 * (double)series->partial / (double)series->samples);
     if (series->unsampled_weight)
@@ -103,6 +103,9 @@ void report_write(FILE *file, struct profile *profile, struct report_style style
     fputc('\n', file);
     report_warnings(file, profile);
     for (size_t i = 0; i < profile->series.count; i++) {
+        /* There may be hundreds of kinds, and the last table lists them all. */
+        if (profile->series.items[i]->is_custom && !profile->selection->events.count)
+            continue;
         fputc('\n', file);
         report_series_line(file, profile, profile->series.items[i]);
         fputc('\n', file);

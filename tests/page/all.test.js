@@ -1,6 +1,7 @@
 /** @file All the tests run in one process, so that they share one browser. */
 
 import './calls.test.js';
+import './custom.test.js';
 import './diff.test.js';
 import './flame.test.js';
 import './live.test.js';

@@ -38,6 +38,8 @@ test('a live page takes new data, keeps its view, and says when the server is go
 
     served = '';
     await page.click('#live');
+    await page.waitForSelector('#live >> text=No JVM');
+    server.close();
     await page.waitForSelector('#live >> text=No connection');
     assert.match(await hover(page, 0, 0.5), /^CPU · 19.0 s/);
 });

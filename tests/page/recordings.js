@@ -6,7 +6,7 @@ import { writeFileSync } from 'node:fs';
 export const MS = 1e6;
 export const SECOND = 1e9;
 export const KIND = { interpreted: 1, c2: 3, jvm: 7, marker: 10 };
-const [COUNT, DURATION, BYTES, TEXT, STACK] = [0, 1, 2, 6, 7];
+const [COUNT, DURATION, BYTES, INTEGER, BOOLEAN, TEXT, STACK] = [0, 1, 2, 3, 4, 6, 7];
 
 const TYPES = [
     {
@@ -40,6 +40,19 @@ const TYPES = [
             ['class', TEXT],
             ['owner', TEXT],
             ['owner_stack', STACK],
+        ],
+    },
+    {
+        name: 'shop.Payment',
+        label: 'Card payment',
+        custom: true,
+        fields: [
+            ['duration_ns', DURATION],
+            ['stack', STACK],
+            ['card', TEXT],
+            ['cents', INTEGER],
+            ['size', BYTES],
+            ['failed', BOOLEAN],
         ],
     },
     {

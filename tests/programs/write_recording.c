@@ -2,7 +2,7 @@
  * that need exact figures. Times are nanoseconds since the recording's start.
  *
  *     {"duration_ns": N,
- *      "types": [{"name", "label", "sampled", "fields": [[NAME, FIELD_KIND]...]}...],
+ *      "types": [{"name", "label", "sampled", "custom", "fields": [[NAME, FIELD_KIND]...]}...],
  *      "events": [[TYPE, TIME, THREAD, {LABELS}, VALUE...]...]}
  *
  * A type that is not described is the agent's. A stack is [[HOLDER, NAME, LINE, FRAME_KIND]...]. */
@@ -42,11 +42,11 @@ static void describe_type(json_t *description)
 {
     static struct field_type fields[MOST_TYPES][MOST_FIELDS];
     struct event_type type = {.category = "Test", .description = "", .time_unit_ns = 1000};
-    int sampled = 0;
+    int sampled = 0, custom = 0;
     json_t *list;
     if (type_count == MOST_TYPES ||
-        json_unpack(description, "{ss ss s?b so}", "name", &type.name, "label", &type.label,
-                    "sampled", &sampled, "fields", &list) ||
+        json_unpack(description, "{ss ss s?b s?b so}", "name", &type.name, "label", &type.label,
+                    "sampled", &sampled, "custom", &custom, "fields", &list) ||
         json_array_size(list) > MOST_FIELDS)
         errx(1, "a type is malformed");
     for (; type.field_count < json_array_size(list); type.field_count++) {
@@ -54,7 +54,7 @@ static void describe_type(json_t *description)
         fields[type_count][type.field_count] =
             (struct field_type){text_at(field, 0), (enum field_kind)number_at(field, 1)};
     }
-    type.flags = sampled ? EVENT_SAMPLED : 0;
+    type.flags = (sampled ? EVENT_SAMPLED : 0) | (custom ? EVENT_CUSTOM : 0);
     type.fields = fields[type_count];
     types[type_count++] = type;
 }

@@ -27,6 +27,29 @@ assert_matches <(pprof -top -unit=B alloc.pprof) 'Type: alloc_space'
 "$sampler" convert a.smp --thread nobody -o empty.pprof
 assert_contains <(pprof -raw empty.pprof) "cpu/nanoseconds"
 
+# A custom event weighs its duration, and its texts and booleans are labels.
+make_recording pay.smp 1 <<<'cpu(0; "main"; ["A.main"]; 10), payment(1; ["A.main", "A.pay"]; 0; "visa"; 0),
+    (range(3) | payment(2; ["A.main", "A.pay"]; 10; "visa"; 0)), payment(3; ["A.main", "A.retry"]; 70; "amex"; 1)'
+paid=(pay.smp --event shop.Payment)
+"$sampler" convert "${paid[@]}" -o pay.pprof
+assert_matches <(pprof -top pay.pprof) '70ms +70.00% .* A.retry$'
+assert_matches <(pprof -top -sample_index=events pay.pprof) '^ +4 +80.00% .* A.pay$'
+assert_matches <(pprof -top -tagfocus=card=visa pay.pprof) 'accounting for 30ms'
+assert_matches <(pprof -top -tagfocus=failed=true pay.pprof) 'accounting for 70ms'
+assert_stacks "A.main;A.pay 4|A.main;A.retry 1" "${paid[@]}"
+assert_stacks "A.main;A.retry 70000000" "${paid[@]}" --total --label card=amex
+assert_equal "$("$sampler" convert "${paid[@]}" -f jsonl --label failed=true | jq -r .card)" amex
+assert_contains <("$sampler" convert "${paid[@]}" -f svg) 'Card payment: 100 ms'
+assert_equal "$("$sampler" convert "${paid[@]}" -f speedscope | jq -c '.profiles[] | [.name, .weights]')" \
+    '["Card payment",[30000000,70000000]]'
+assert_status 0 "$sampler" report "${paid[@]}"
+assert_matches stdout '^Card payment: 100 ms in 5 events$'
+assert_matches stdout '70.0% +70.0 ms +amex$'
+assert_contains <("$sampler" convert pay.smp 2>&1) 'showing cpu; --event chooses another: shop.Payment.'
+# Events that never have a duration are counted.
+"$sampler" convert "${paid[@]}" --to 2ms -o instant.pprof
+assert_matches <(pprof -top instant.pprof) '^ +1 +100% .* A.pay$'
+
 "$sampler" convert a.smp b.smp -o a.trace.json
 assert_equal "$(jq -c '[.traceEvents[] | select(.ph == "X" and .pid == 7) |
     [.name, .ts - 1700000000000000, .dur, .args.threw]] | sort' a.trace.json)" \

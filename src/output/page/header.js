@@ -93,8 +93,9 @@ function trustItems(summaries, events) {
         sliceNs > 0 ? `Their times are rounded to ${formatDuration(sliceNs)} on this page.` : '',
     ];
     const taken = sides(events.map((event) => formatCount(event.taken)));
+    const noun = `${events[0].custom ? 'event' : 'sample'}${taken === '1' ? '' : 's'}`;
     return [
-        trustItem(taken, taken === '1' ? 'sample' : 'samples', how.join(' ').trim(), false),
+        trustItem(taken, noun, how.join(' ').trim(), false),
         ...TRUST_FIGURES.flatMap(({ word, meaning, worrying, of }) => {
             const figures = events.map((event, i) => of(event, summaries[i]));
             if (figures.every(([, whole]) => whole === 0)) return [];

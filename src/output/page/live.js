@@ -5,9 +5,13 @@ import { readProfile } from './profile.js';
 import { state } from './state.js';
 /** @import { Profile } from './profile.js' */
 
+const NO_JVM_STATUS = 503;
+
 /** Whether new data would pull something from under the reader's hand. */
 function isInUse() {
-    return Boolean(state.from || state.to || document.querySelector('#timeline:active'));
+    return Boolean(
+        state.from || state.to || state.call || document.querySelector('#timeline:active'),
+    );
 }
 
 /**
@@ -25,6 +29,7 @@ export function followLive(everyMs, onProfile) {
         const response = await fetch(location.pathname + location.search, { cache: 'no-store' });
         const source = new DOMParser().parseFromString(await response.text(), 'text/html');
         if (isPaused || isInUse()) return;
+        if (response.status === NO_JVM_STATUS) return report('No JVM');
         onProfile(readProfile(source));
         report('Live');
     };

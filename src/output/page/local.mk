@@ -1,6 +1,7 @@
 liboutput_a_SOURCES += \
 	src/output/html.c src/output/html.h \
 	src/output/html_calls.c \
+	src/output/html_custom.c \
 	src/output/html_diff.c \
 	src/output/html_page.c src/output/html_page.h \
 	src/output/html_parts.h \
@@ -11,7 +12,8 @@ liboutput_a_SOURCES += \
 page_sources = $(addprefix src/output/page/, \
 	theme.css layout.css table.css page.html \
 	dom.js memo.js format.js kinds.js names.js state.js \
-	columns.js tree.js thread_roots.js diff.js profile.js selection.js subject.js slow_samples.js \
+	columns.js tree.js thread_roots.js diff.js custom.js profile.js \
+	selection.js subject.js slow_samples.js \
 	boxes.js flame_layout.js flame_paint.js flame_tooltip.js flame.js \
 	timeline_paint.js timeline.js table.js methods.js details.js legend.js subject_view.js \
 	filters.js call_tree.js slow_calls.js header.js tabs.js controls.js live.js main.js)

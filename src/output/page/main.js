@@ -8,7 +8,7 @@ import { showHeader } from './header.js';
 import { followLive } from './live.js';
 import { memo } from './memo.js';
 import { readProfile } from './profile.js';
-import { callId, listSlowCalls, narrowCalls, slowCallsOf } from './slow_calls.js';
+import { callId, keptCallsOf, listSlowCalls, narrowCalls, slowCallsOf } from './slow_calls.js';
 import { compareSlowCalls, samplesOfCall } from './slow_samples.js';
 import { state, update, watchState } from './state.js';
 import { chooseSamples, selectedRange, subjectOfSamples } from './subject.js';
@@ -16,7 +16,7 @@ import { SubjectView } from './subject_view.js';
 import { Table } from './table.js';
 import { currentTab, showTabs, tabsOf } from './tabs.js';
 import { Timeline } from './timeline.js';
-/** @import { Profile, SampledEvent } from './profile.js' */
+/** @import { KeptCall, Profile, SampledEvent } from './profile.js' */
 
 class Page {
     /** @param {Profile} profile */
@@ -52,6 +52,19 @@ class Page {
             this.callTree.show(listCallTree(profile.callNodes, state.search, state.order));
         else if (tab?.kind === 'slow') this.showSlowCalls(event);
         else if (event) this.showSamples(event);
+        if (tab?.kind === 'custom' && event) this.listCalls(keptCallsOf(profile, event.name));
+    }
+
+    /**
+     * Lists those that pass the filters, and returns them.
+     * @param {KeptCall[]} all
+     */
+    listCalls(all) {
+        const { profile } = this;
+        const [fromNs, toNs] = selectedRange();
+        const calls = this.narrowCalls(profile, all, state.thread, state.label, fromNs, toNs);
+        this.slowCalls.show(this.listSlowCalls(profile, calls, state.order));
+        return calls;
     }
 
     /** @param {SampledEvent} event */
@@ -71,7 +84,7 @@ class Page {
     /** Elapsed time explains a slow call best, if it was recorded. */
     eventOfSlowCalls() {
         const events = this.profile.events.filter(
-            ({ name, weight }) => weight > 0 && name !== 'live',
+            ({ name, weight, custom }) => weight > 0 && name !== 'live' && !custom,
         );
         const named = (/** @type {string} */ wanted) => events.find(({ name }) => name === wanted);
         const event = named(state.event) ?? named('wall') ?? events.at(0);
@@ -87,9 +100,7 @@ class Page {
     showSlowCalls(event) {
         const { profile } = this;
         const slow = slowCallsOf(profile, state.traced, state.slower);
-        const [fromNs, toNs] = selectedRange();
-        const calls = this.narrowCalls(profile, slow.calls, state.thread, fromNs, toNs);
-        this.slowCalls.show(this.listSlowCalls(profile, calls, state.order));
+        const calls = this.listCalls(slow.calls);
         if (!event) {
             document.body.dataset.tab = 'slow-unsampled';
             return;

@@ -1,9 +1,11 @@
 /** @file Turns the data that html.c wrote into a profile. Times are nanoseconds since its start. */
 
 import { readColumns } from './columns.js';
+import { readCustomEvents } from './custom.js';
 import { readDiff } from './diff.js';
 import { readTree } from './tree.js';
 /** @import { CallNode } from './call_tree.js' */
+/** @import { CustomPart } from './custom.js' */
 /** @import { Unit } from './format.js' */
 /** @import { Subject } from './subject.js' */
 /** @import { Frames, Tree } from './tree.js' */
@@ -12,6 +14,7 @@ import { readTree } from './tree.js';
  * @typedef {object} EventSummary
  * @property {string} name
  * @property {string} label
+ * @property {boolean} custom whether it is one of the application's own
  * @property {Unit} unit
  * @property {number} period the weight between samples; 0 when unknown
  * @property {number} taken how many samples
@@ -61,6 +64,7 @@ import { readTree } from './tree.js';
  * @property {string} method
  * @property {string} threw
  * @property {number} stack a node of the profile's other stacks, or 0
+ * @property {CustomPart} [custom] if it is one of the application's own events
  */
 
 /** @typedef {ReturnType<typeof readProfile>} Profile */
@@ -157,7 +161,8 @@ function readEvents(source, frames, summaries, others) {
             const [thread, labelSets] = [gather(threads, contexts), gather(labels, contexts)];
             return { tree, time, weight, node: new Int32Array(nodes), thread, labels: labelSets };
         });
-        const spans = summary.unit === 'ns' && SPANNING_EVENTS.includes(summary.name);
+        const spans =
+            summary.unit === 'ns' && (summary.custom || SPANNING_EVENTS.includes(summary.name));
         const event = {
             ...summary,
             spans,
@@ -225,7 +230,9 @@ export function readProfile(source) {
         pauses: readReadings(source, 'gc-duration_ns'),
         heap: readReadings(source, 'gc-heap_used', 'jvm-heap_used'),
         otherStacks: others,
-        keptCalls: readKeptCalls(source, data.texts),
+        keptCalls: readKeptCalls(source, data.texts).concat(
+            readCustomEvents(source, data.custom_types ?? [], data.texts),
+        ),
         callNodes: /** @type {CallNode[]} */ (data.call_nodes ?? []),
         callThresholds: /** @type {Map<string, Record<string, number>>} */ (
             new Map(data.call_thresholds)

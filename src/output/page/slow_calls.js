@@ -1,14 +1,16 @@
 /** @file The tab of slow calls: which method and calls are meant, and their list. */
 
+import { customThresholds, fieldValue, typesAmong } from './custom.js';
 import { byId, element } from './dom.js';
 import { fillMenu } from './filters.js';
-import { formatCounted, formatDuration, formatOffset } from './format.js';
+import { formatCounted, formatDuration, formatOffset, formatWeight } from './format.js';
 import { KIND_JAVA } from './kinds.js';
 import { memo } from './memo.js';
 import { splitName } from './names.js';
 import { threadValues } from './selection.js';
 import { state, update } from './state.js';
 import { barCell, rowComparator, validOrder } from './table.js';
+/** @import { CustomField } from './custom.js' */
 /** @import { KeptCall, Profile } from './profile.js' */
 /** @import { Column, Listing } from './table.js' */
 
@@ -29,8 +31,14 @@ function callsByMethod({ keptCalls }) {
         if (!found.get(call.method)?.push(call)) found.set(call.method, [call]);
     const timeOf = (/** @type {KeptCall[]} */ calls) =>
         calls.reduce((sum, call) => sum + call.duration, 0);
-    return [...found].sort(([, a], [, b]) => timeOf(b) - timeOf(a));
+    return [...found]
+        .filter(([, calls]) => timeOf(calls) > 0)
+        .sort(([, a], [, b]) => timeOf(b) - timeOf(a));
 }
+
+export const keptCallsOf = memo((/** @type {Profile} */ profile, /** @type {string} */ method) =>
+    profile.keptCalls.filter((call) => call.method === method),
+);
 
 /**
  * @param {Profile} profile
@@ -40,10 +48,8 @@ function callsByMethod({ keptCalls }) {
 function findSlowCalls(profile, wantedMethod, wantedPercentile) {
     const methods = callsByMethod(profile);
     const [method, kept] = methods.find(([name]) => name === wantedMethod) ?? methods[0];
-    const thresholds = [
-        ...Object.entries(profile.callThresholds.get(method) ?? {}).reverse(),
-        ['kept', 0],
-    ];
+    const percentiles = profile.callThresholds.get(method) ?? customThresholds(kept);
+    const thresholds = [...Object.entries(percentiles).reverse(), ['kept', 0]];
     const sets = thresholds.map(([name, leastNs]) => {
         const calls = kept.filter(({ duration }) => duration >= Number(leastNs));
         const rule = leastNs
@@ -66,7 +72,7 @@ function findSlowCalls(profile, wantedMethod, wantedPercentile) {
     };
     fillMenu(
         byId('traced-menu'),
-        methods.map(([name]) => [name, shortName(name)]),
+        methods.map(([name, [{ custom }]]) => [name, custom ? name : shortName(name)]),
         method,
     );
     fillMenu(
@@ -85,14 +91,20 @@ export const slowCallsOf = memo(findSlowCalls);
  * @param {Profile} profile
  * @param {KeptCall[]} calls
  * @param {string} thread a name, a pool's name, or '' for any
+ * @param {string} label KEY=VALUE, or '' for any; only custom events have labels
  * @param {number} fromNs
  * @param {number} toNs
  */
-export function narrowCalls({ threadNames }, calls, thread, fromNs, toNs) {
+export function narrowCalls({ threadNames, labels }, calls, thread, label, fromNs, toNs) {
+    const hasLabel = (/** @type {KeptCall} */ { custom }) =>
+        !custom ||
+        labels[custom.labels].some((pair) => pair.join('=') === label) ||
+        custom.type.fields.some(({ name }, i) => `${name}=${custom.values[i]}` === label);
     return calls.filter(
         (call) =>
             call.start + call.duration > fromNs &&
             call.start < toNs &&
+            (!label || hasLabel(call)) &&
             (!thread || threadValues(threadNames[call.thread]).includes(thread)),
     );
 }
@@ -110,6 +122,40 @@ function stackText({ otherStacks: { parent, method }, frames }, call) {
 }
 
 /**
+ * @param {CustomField} field
+ * @returns {Column<KeptCall>}
+ */
+function fieldColumn({ name, kind }) {
+    const isText = kind === 'text';
+    const cell = (/** @type {KeptCall} */ call) => {
+        const value = fieldValue(call, name);
+        const shown = kind === 'ns' || kind === 'bytes' ? formatWeight(Number(value), kind) : value;
+        const made = element('span', 'name', shown);
+        made.title = value;
+        return made;
+    };
+    return {
+        key: `field:${name}`,
+        title: name,
+        width: `minmax(${Math.max(isText ? 88 : 64, 7 * name.length + 28)}px, 1fr)`,
+        isText,
+        cell,
+        value: (call) => (isText ? fieldValue(call, name) : Number(fieldValue(call, name))),
+    };
+}
+
+/**
+ * A custom event is chosen in its own tab too, which has no place for its samples.
+ * @param {KeptCall} call
+ */
+function chooseCall(call) {
+    if (document.body.dataset.tab !== 'custom')
+        update({ call: callId(call) === state.call ? '' : callId(call), zoom: '' });
+    else if (call.duration > 0)
+        update({ tab: 'slow', traced: call.method, slower: 'kept', call: callId(call), zoom: '' });
+}
+
+/**
  * @param {Profile} profile
  * @param {KeptCall[]} calls
  * @param {string} wantedOrder
@@ -118,9 +164,10 @@ function stackText({ otherStacks: { parent, method }, frames }, call) {
 export function listSlowCalls(profile, calls, wantedOrder) {
     const longest = calls.reduce((most, { duration }) => Math.max(most, duration), 1);
     const threadCell = (/** @type {KeptCall} */ call) => {
-        const threw = call.threw
-            ? `threw ${call.threw.slice(call.threw.lastIndexOf('.') + 1)} `
-            : '';
+        const threw =
+            call.threw && !call.custom
+                ? `threw ${call.threw.slice(call.threw.lastIndexOf('.') + 1)} `
+                : '';
         const cell = element(
             'span',
             'name',
@@ -130,6 +177,13 @@ export function listSlowCalls(profile, calls, wantedOrder) {
         cell.title = [call.threw, stackText(profile, call)].filter(Boolean).join('\n');
         return cell;
     };
+    const allFields = typesAmong(calls).flatMap((type) => type.fields);
+    const fields = [...new Map(allFields.map((field) => [field.name, field])).values()];
+    const durationCell = (/** @type {KeptCall} */ call) => {
+        const cell = barCell(formatDuration(call.duration), call.duration / longest);
+        cell.classList.toggle('threw', Boolean(call.threw));
+        return cell;
+    };
     /** @type {Column<KeptCall>[]} */
     const columns = [
         {
@@ -137,7 +191,7 @@ export function listSlowCalls(profile, calls, wantedOrder) {
             title: 'Duration',
             width: '96px',
             value: (call) => call.duration,
-            cell: (call) => barCell(formatDuration(call.duration), call.duration / longest),
+            cell: durationCell,
         },
         {
             key: 'start',
@@ -146,10 +200,11 @@ export function listSlowCalls(profile, calls, wantedOrder) {
             value: (call) => call.start,
             cell: (call) => formatOffset(Math.max(0, call.start), 1e6),
         },
+        ...fields.map(fieldColumn),
         {
             key: 'thread',
             title: 'Thread',
-            width: 'minmax(0, 1fr)',
+            width: `minmax(${fields.length > 0 ? 120 : 0}px, 1fr)`,
             isText: true,
             cell: threadCell,
             value: (call) => profile.threadNames[call.thread],
@@ -162,8 +217,7 @@ export function listSlowCalls(profile, calls, wantedOrder) {
         rows: calls.toSorted(rowComparator(columns, order)),
         onOrder: (chosen) => update({ order: chosen }),
         isChosen: (call) => callId(call) === state.call,
-        onChoose: (call) =>
-            update({ call: callId(call) === state.call ? '' : callId(call), zoom: '' }),
+        onChoose: chooseCall,
         emptyText: 'No such call was kept.',
     };
 }

@@ -5,7 +5,7 @@ import { changeStrength } from './kinds.js';
 import { keepWhere, shareInRange } from './selection.js';
 import { subjectOfSamples } from './subject.js';
 import { stacksThrough, sumByMethod, weigh } from './tree.js';
-/** @import { KeptCall, Profile } from './profile.js' */
+/** @import { KeptCall, Profile, SampledEvent } from './profile.js' */
 /** @import { Change, Choice, Comparison, Subject } from './subject.js' */
 /** @import { Weights } from './tree.js' */
 
@@ -45,35 +45,54 @@ function firstEndingAfter(ranges, time) {
 }
 
 /**
- * Splits the samples whose stacks hold the calls' method into those during the calls and the rest.
+ * The parts of the samples that were taken during the calls, on their threads.
  * @param {Profile} profile
- * @param {Choice} choice
- * @param {string} method
+ * @param {SampledEvent} event
+ * @param {Float64Array} weights
  * @param {KeptCall[]} calls
  */
-function splitSamples(profile, { event, tree, nodes, inRange }, method, calls) {
-    const isMethod = (/** @type {string} */ name) => name.replace(/:\d+$/, '') === method;
-    const through = stacksThrough(
-        tree,
-        Uint8Array.from(tree.frames.names, (name) => Number(isMethod(name))),
-    );
-    const others = keepWhere(nodes, inRange, through);
-    const during = new Float64Array(others.length);
+function weightsDuring(profile, event, weights, calls) {
+    const during = new Float64Array(weights.length);
     const byThread = rangesByThread(profile, calls);
     const { thread, time } = event.samples;
-    for (let i = 0; i < others.length; i++) {
+    for (let i = 0; i < weights.length; i++) {
         const ranges = byThread[thread[i]];
-        if (!ranges || others[i] === 0) continue;
+        if (!ranges || weights[i] === 0) continue;
         let share = 0;
         for (let at = firstEndingAfter(ranges, time[i]); at < ranges.length; at++) {
             const part = shareInRange(event, i, ranges[at][0], ranges[at][1]);
             if (part === 0) break;
             share += part;
         }
-        during[i] = others[i] * Math.min(1, share);
-        others[i] -= during[i];
+        during[i] = weights[i] * Math.min(1, share);
     }
-    return { during, others };
+    return during;
+}
+
+/**
+ * @param {Choice} choice
+ * @param {string} method
+ */
+function weightsThrough({ tree, nodes, inRange }, method) {
+    const isMethod = (/** @type {string} */ name) => Number(name.replace(/:\d+$/, '') === method);
+    const through = stacksThrough(tree, Uint8Array.from(tree.frames.names, isMethod));
+    return keepWhere(nodes, inRange, through);
+}
+
+/**
+ * Splits the samples of a method into those during the calls and the rest. A custom event is in no
+ * stack, so its samples are those taken during any that was kept.
+ * @param {Profile} profile
+ * @param {Choice} choice
+ * @param {string} method
+ * @param {KeptCall[]} calls
+ */
+function splitSamples(profile, choice, method, calls) {
+    const events = profile.keptCalls.filter((call) => call.custom && call.method === method);
+    const weights = events.length > 0 ? choice.inRange : weightsThrough(choice, method);
+    const during = weightsDuring(profile, choice.event, weights, calls);
+    const all = events.length > 0 ? weightsDuring(profile, choice.event, weights, events) : weights;
+    return { during, others: all.map((weight, i) => Math.max(0, weight - during[i])) };
 }
 
 /**

@@ -8,7 +8,7 @@ import { state, update } from './state.js';
  * @typedef {object} Tab
  * @property {string} key
  * @property {string} label
- * @property {'samples'|'calls'|'slow'|'diff'} kind
+ * @property {'samples'|'custom'|'calls'|'slow'|'diff'} kind
  * @property {SampledEvent} [event]
  */
 
@@ -21,13 +21,14 @@ export function tabsOf({ diff, events, callNodes, keptCalls, summaries }) {
         return [{ key: 'diff', label: `${summaries[0].events[0].label} difference`, kind: 'diff' }];
     /** @type {Tab[]} */
     const tabs = events.map((event) => ({
-        key: event.name,
+        key: event.custom ? `custom:${event.name}` : event.name,
         label: event.label,
-        kind: 'samples',
+        kind: event.custom ? 'custom' : 'samples',
         event,
     }));
     if (callNodes.length > 0) tabs.push({ key: 'calls', label: 'Call tree', kind: 'calls' });
-    if (keptCalls.length > 0) tabs.push({ key: 'slow', label: 'Slow calls', kind: 'slow' });
+    if (keptCalls.some(({ duration }) => duration > 0))
+        tabs.push({ key: 'slow', label: 'Slow calls', kind: 'slow' });
     return tabs;
 }
 

@@ -25,12 +25,16 @@ make_recording() {
             ["lock", (time | ms), thread, {}, (stack | frames), (weight | ms), "shop.Cart", owner,
              (held | frames)];
         def span(time; thread; length; method): ["call_span", (time | ms), thread, {}, (length | ms), method];
+        def payment(time; stack; length; card; failed):
+            ["shop.Payment", (time | ms), "main", {}, (length | ms), (stack | frames), card, 9, failed];
         def labelled(labels): .[3] = labels;
         def sampled(name; fields): {name: name, "label": name, sampled: true, fields: ([["stack", 7]] + fields)};
         {duration_ns: ($seconds * 1000 | ms),
          types: [sampled("wall"; [["wall_ns", 1], ["state", 6]]),
                  sampled("alloc"; [["bytes", 2], ["count", 0], ["class", 6]]),
-                 sampled("lock"; [["wait_ns", 1], ["class", 6], ["owner", 6], ["owner_stack", 7]])],
+                 sampled("lock"; [["wait_ns", 1], ["class", 6], ["owner", 6], ["owner_stack", 7]]),
+                 {name: "shop.Payment", "label": "Card payment", custom: true,
+                  fields: [["duration_ns", 1], ["stack", 7], ["card", 6], ["count", 3], ["failed", 4]]}],
          events: ['"$(cat)"']}' | "${build:?}/build-tests/programs/write_recording" >"$1"
 }
 
