@@ -45,10 +45,16 @@ static struct thread_times time_threads(const struct profile *profile, const str
     return times;
 }
 
-size_t series_fold_idle(struct series *copy, const struct profile *profile)
+static bool may_fold(const struct profile *profile, const struct series *series)
 {
     const struct selection *selection = profile->selection;
-    if (selection->threads.count || selection->labels.count || selection->slow_calls)
+    return series && strcmp(series->name, "wall") == 0 && !selection->threads.count &&
+           !selection->labels.count && !selection->slow_calls;
+}
+
+size_t series_fold_idle(struct series *copy, const struct profile *profile)
+{
+    if (!may_fold(profile, copy))
         return 0;
     struct thread_times times = time_threads(profile, copy);
     struct series busy = {0};
@@ -70,4 +76,59 @@ size_t series_fold_idle(struct series *copy, const struct profile *profile)
         array_free(&busy.cells);
     }
     return idle;
+}
+
+/* Threads of two runs are told apart by name. */
+static uintptr_t name_key(const struct profile *profile, uint32_t thread)
+{
+    return (uintptr_t)thread_name(profile->catalog, thread);
+}
+
+/* False if there is none. */
+static bool note_busy(const struct profile *profile, const struct series *series, struct map *busy)
+{
+    struct thread_times times = time_threads(profile, series);
+    bool any = false;
+    for (uint32_t thread = 0; thread < times.count; thread++) {
+        if (times.items[thread].lived && !is_idle(times.items[thread])) {
+            must(map_put(busy, name_key(profile, thread), 1));
+            any = true;
+        }
+    }
+    array_free(&times);
+    return any;
+}
+
+static void keep_busy(const struct profile *profile, struct series *series, const struct map *busy,
+                      struct map *idle)
+{
+    for (size_t i = 0; i < series->cells.count; i++) {
+        struct cell *cell = &series->cells.items[i];
+        uintptr_t key = name_key(profile, profile_context(profile, cell->context)->thread);
+        if (map_get(busy, key))
+            continue;
+        must(map_put(idle, key, 1));
+        series->weight -= cell->weight;
+        *cell = (struct cell){.node = cell->node, .context = cell->context};
+    }
+    for (size_t i = 0; i < series->timeline.moments.count; i++) {
+        struct moment *moment = &series->timeline.moments.items[i];
+        if (!series->cells.items[moment->cell].weight)
+            moment->weight = 0;
+    }
+}
+
+size_t profiles_fold_idle(struct profile *one, struct profile *other)
+{
+    struct series *ones = profile_series(one, "wall"), *others = profile_series(other, "wall");
+    struct map busy = {0}, idle = {0};
+    if (may_fold(one, ones) && may_fold(other, others) && note_busy(one, ones, &busy) &&
+        note_busy(other, others, &busy)) {
+        keep_busy(one, ones, &busy, &idle);
+        keep_busy(other, others, &busy, &idle);
+    }
+    size_t count = idle.count;
+    map_free(&busy);
+    map_free(&idle);
+    return count;
 }

@@ -7,3 +7,7 @@
  * threads they were. Unless that is 0, the copy has cells of its own, which the caller frees.
  * Nothing is idle when everything is, or when the selection names threads or labels. */
 size_t series_fold_idle(struct series *copy, const struct profile *profile);
+
+/* For a comparison of two profiles with one catalog: takes the weight from the wall samples of the
+ * threads that are busy on neither side, and returns how many names those threads have. */
+size_t profiles_fold_idle(struct profile *one, struct profile *other);

@@ -56,8 +56,18 @@ for wait_ms in 20 40; do
         (range(100) | wall(. * 100; \"t\"; [\"A.query\"]; $wait_ms; \"native wait\"),
             wall(. * 100 + $wait_ms; \"t\"; [\"A.idle\"]; 100 - $wait_ms; \"parked\"))"
 done
-assert_matches <("$sampler" diff wait20.smp wait40.smp) '^ +\+0.65% .* A.query$'
+assert_matches <("$sampler" diff wait20.smp wait40.smp --thread '*') '^ +\+0.65% .* A.query$'
+assert_status 0 "$sampler" diff wait20.smp wait40.smp
+assert_matches stdout '^ +\+20.00% .* A.query$'
+assert_contains stdout "left out: 30 threads that were idle"
+assert_contains <("$sampler" diff wait20.smp wait40.smp -o idle.html && cat idle.html) "left out: 30 threads"
 make_recording new.smp 10 <<<'setting("wall.period"; "10000000"),
     (range(29) | wall(0; "idle-\(.)"; ["A.idle"]; 10000; "parked")),
     wall(0; "t"; ["A.stuck"]; 10000; "blocked")'
-assert_matches <("$sampler" diff wait20.smp new.smp) '^ +\+3.23% .* new +A.stuck$'
+assert_matches <("$sampler" diff wait20.smp new.smp --thread '*') '^ +\+3.23% .* new +A.stuck$'
+
+# A thread that is busy on one side counts on both, or its waits would look new.
+make_recording woken.smp 10 <<<'setting("wall.period"; "10000000"),
+    wall(0; "idle-0"; ["A.idle"]; 5000; "parked"), wall(5000; "idle-0"; ["A.query"]; 5000; "running"),
+    wall(0; "t"; ["A.idle"]; 8000; "parked"), wall(8000; "t"; ["A.query"]; 2000; "running")'
+assert_matches <("$sampler" diff wait20.smp woken.smp --all) ' -25.00% .* 18.0 s +13.0 s .* A.idle$'

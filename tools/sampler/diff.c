@@ -2,6 +2,7 @@
 #include "base/quantity.h"
 #include "conversion.h"
 #include "destination.h"
+#include "model/idle.h"
 #include "model/load.h"
 #include "output/diff_text.h"
 #include "output/html.h"
@@ -113,6 +114,14 @@ static void note_common_change(struct profile *after, const struct diff *diff)
     texts_add(&after->notices, profile_text(after, notice.message));
 }
 
+static void note_idle_threads(struct profile *after, size_t count)
+{
+    struct error notice;
+    error_set(&notice, "left out: %zu thread%s idle on both sides. --thread '*' shows all.", count,
+              count == 1 ? " that was" : "s that were");
+    texts_add(&after->notices, profile_text(after, notice.message));
+}
+
 static bool write_diff(FILE *file, const struct diff *diff, const struct request *request,
                        struct error *error)
 {
@@ -138,7 +147,10 @@ static bool compare(const struct request *request, const struct texts *inputs, s
         if (good && !isatty(fileno(destination.file)))
             conversion_warn(profiles[side]);
     }
+    size_t idle = good ? profiles_fold_idle(profiles[BEFORE], profiles[AFTER]) : 0;
     good = good && diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling, error);
+    if (good && idle && strcmp(diff.before_series->name, "wall") == 0)
+        note_idle_threads(profiles[AFTER], idle);
     if (diff.moved_together)
         note_common_change(profiles[AFTER], &diff);
     if (good)
