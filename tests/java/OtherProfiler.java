@@ -5,6 +5,9 @@ public final class OtherProfiler {
     /** The signals of its own timer that its handler has had. */
     private static native int ticks();
 
+    /** Stops the timer, and returns the number of its periods by the clock that it ran on. */
+    private static native int stop();
+
     private static void before() {
         Spin.cpuMillis(100);
     }
@@ -18,6 +21,10 @@ public final class OtherProfiler {
         before();
         start();
         after();
-        System.out.println(ticks());
+        for (int i = 0; i < 2000 && ticks() < 100; i++) {
+            Spin.steps(5_000_000);
+        }
+        int due = stop();
+        System.out.println(ticks() + " " + due);
     }
 }

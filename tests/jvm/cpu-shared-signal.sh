@@ -3,8 +3,11 @@
 # shellcheck source=tests/harness.sh
 . "$(dirname "$0")/../harness.sh"
 
-# About 110 are due, but a process-wide timer loses signals whenever the machine is busy.
-assert_between "$(profile shared.smp interval=1ms OtherProfiler)" 20 200 "the other profiler's ticks"
+# ITIMER_PROF counts kernel ticks, not CPU time. On a shared CPU, a thread that reads its CPU clock
+# is switched out between ticks and misses most of them. So its signals are held against that count.
+read -r ticks due <<<"$(profile shared.smp interval=1ms OtherProfiler)"
+assert_between "$ticks" 100 1e6 "the other profiler's ticks"
+assert_near "$ticks" "$due" 3 "the same, against those that were due"
 "$sampler" convert shared.smp --format collapsed >stacks
 assert_between "$(weight stacks OtherProfiler.after)" 700 1050 "our samples afterwards"
 
