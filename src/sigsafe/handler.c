@@ -70,7 +70,7 @@ static void emit(const struct hit *hit, struct raw_stack stack, int64_t weight_n
 
 static void count_time(const struct hit *hit)
 {
-    int64_t spent_ns = now_ns() - hit->origin.time_ns;
+    int64_t end_ns = now_ns(), spent_ns = end_ns - hit->origin.time_ns;
     if (spent_ns > PREEMPTED_NS && hit->is_reckoned) {
         /* There is no telling how much of it was ours. If it was all, the next one will show. */
         hit->clock->readings_to_reckon = 0;
@@ -78,6 +78,7 @@ static void count_time(const struct hit *hit)
     }
     if (spent_ns > PREEMPTED_NS)
         spent_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - hit->cpu_ns;
+    hit->clock->rest_until_ns = end_ns + spent_ns;
     capture_add(&hit->capture->handler_ns, spent_ns);
     capture_add(&hit->capture->handler_calls, 1);
 }
@@ -91,10 +92,21 @@ static bool was_held_back(const struct hit *hit, int64_t hit_ns)
            system_call_identify(hit->context, unblocking, &call);
 }
 
+static bool is_resting(const struct hit *hit)
+{
+    return hit->origin.time_ns < hit->clock->rest_until_ns;
+}
+
 static void sample(const struct hit *hit, int64_t hit_ns)
 {
-    int64_t weight_ns =
-        was_held_back(hit, hit_ns) ? 0 : thread_clock_weigh(hit->clock, hit_ns, hit->cpu_ns);
+    struct thread_clock *clock = hit->clock;
+    if (was_held_back(hit, hit_ns))
+        return;
+    clock->deferred_ns += hit_ns;
+    if (is_resting(hit))
+        return;
+    int64_t weight_ns = thread_clock_weigh(clock, clock->deferred_ns, hit->cpu_ns);
+    clock->deferred_ns = 0;
     if (weight_ns) {
         emit(hit, take_stack(hit, hit->capture->words), weight_ns);
         count_time(hit);
@@ -163,6 +175,8 @@ static void on_perf(const struct hit *hit)
 static void on_kernel(const struct hit *hit)
 {
     struct thread_clock *clock = hit->clock;
+    if (is_resting(hit))
+        return;
     clock->reading_perf_ring = true; /* pairs with perf_close() */
     void *ring = clock->perf_ring;
     uint64_t *kernel = hit->capture->words, *user = kernel + 2 * (size_t)MAX_KERNEL_FRAMES;

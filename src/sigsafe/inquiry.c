@@ -14,10 +14,13 @@ static bool still_owns(uintptr_t monitor)
 
 void inquiry_answer(uint64_t value, ucontext_t *context)
 {
+    /* As with CPU samples, the thread gets at least as much time as its walks take. */
+    static _Thread_local int64_t rest_until_ns __attribute__((tls_model("initial-exec")));
     uintptr_t monitor = value ^ INQUIRY_TAG;
     const struct event_type *type = &event_types[monitor ? EVENT_LOCK_HOLDER : EVENT_WALL];
     struct origin origin = capture_origin();
-    struct capture *capture = !monitor || still_owns(monitor) ? capture_begin(type) : NULL;
+    bool answers = origin.time_ns >= rest_until_ns && (!monitor || still_owns(monitor));
+    struct capture *capture = answers ? capture_begin(type) : NULL;
     if (!capture)
         return;
     uint32_t depth = capture_state.depth;
@@ -30,6 +33,8 @@ void inquiry_answer(uint64_t value, ucontext_t *context)
                                      [SAMPLE_WEIGHT].number = origin.tid,
                                      [WALL_STATE].text = ""};
     capture_emit(capture, type, origin, monitor ? holder : wall);
-    capture_add(&capture->signal_ns, clock_settings.signal_cost_ns + now_ns() - origin.time_ns);
+    int64_t spent_ns = now_ns() - origin.time_ns;
+    rest_until_ns = origin.time_ns + 2 * spent_ns;
+    capture_add(&capture->signal_ns, clock_settings.signal_cost_ns + spent_ns);
     capture_end(capture);
 }

@@ -1,10 +1,13 @@
 /* The agent with its walker under examination. CHECKED_MODE in the environment picks how:
  *   compare   walks each signal both ways, and prints at exit how often the stacks agreed
  *   faults    spoils registers before a walk, and the frames after it
- *   unknown   hides the JVM's layout */
+ *   unknown   hides the JVM's layout
+ *   slow      takes 5 ms over each walk, and 100 ms over a starting thread's clock */
+#include "agent/cpu/timers.h"
 #include "agent/resolve/resolve.h"
 #include "base/random.h"
 #include "base/time.h"
+#include "sigsafe/capture.h"
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/raw_frame.h"
 #include "sigsafe/walk.h"
@@ -12,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SEPARATOR UINT64_MAX
 
@@ -21,9 +25,10 @@ __typeof__(resolve_stack) __real_resolve_stack, __wrap_resolve_stack;
 bool __real_layout_learn_structures(void), __wrap_layout_learn_structures(void);
 void __real_method_ids_enable(JNIEnv *env, bool enabled);
 void __wrap_method_ids_enable(JNIEnv *env, bool enabled);
+__typeof__(timers_new_clock) __real_timers_new_clock, __wrap_timers_new_clock;
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-static bool compares, injects_faults, hides_layout;
+static bool compares, injects_faults, hides_layout, dawdles;
 static unsigned compared, agreed, agreed_exactly, skipping;
 
 __attribute__((constructor)) static void read_mode(void)
@@ -32,6 +37,7 @@ __attribute__((constructor)) static void read_mode(void)
     compares = mode && strcmp(mode, "compare") == 0;
     injects_faults = mode && strcmp(mode, "faults") == 0;
     hides_layout = mode && strcmp(mode, "unknown") == 0;
+    dawdles = mode && strcmp(mode, "slow") == 0;
 }
 
 __attribute__((destructor)) static void print_tally(void)
@@ -49,6 +55,13 @@ bool __wrap_layout_learn_structures(void)
 void __wrap_method_ids_enable(JNIEnv *env, bool enabled)
 {
     __real_method_ids_enable(env, enabled || compares);
+}
+
+struct thread_clock *__wrap_timers_new_clock(uint32_t tid)
+{
+    if (dawdles && tid == capture_own_tid())
+        usleep(100000);
+    return __real_timers_new_clock(tid);
 }
 
 static greg_t spoil(uint64_t *seed, greg_t value, greg_t sp)
@@ -93,6 +106,8 @@ struct raw_stack __wrap_walk_interrupted(const ucontext_t *context, uint64_t *wo
 {
     if (injects_faults)
         return walk_spoilt(context, words, depth);
+    for (int64_t end_ns = dawdles ? now_ns() + 5 * MILLISECOND : 0; now_ns() < end_ns;)
+        continue;
     struct raw_stack own = __real_walk_interrupted(context, words, depth);
     if (compares && own_java_thread()) {
         words[own.count++] = SEPARATOR;

@@ -21,8 +21,14 @@ static const int64_t idle_poll_ns = 200 * MILLISECOND, idle_poll_per_thread_ns =
 static const int64_t pass_per_thread_ns = 40 * MICROSECOND, longest_pass_gap_ns = 200 * MILLISECOND;
 static const int64_t process_check_ns = 10 * SECOND;
 
+enum {
+    STOP_POLL_US = 200,
+    STOP_POLLS = 500 /* a busy machine can keep a woken thread from its handler for long */
+};
+
 static _Atomic bool sampling;
-static _Atomic uint32_t tuning; /* counts changes of the settings */
+static _Atomic uint32_t unlisted_threads; /* which may have a clock */
+static _Atomic uint32_t tuning;           /* counts changes of the settings */
 static int signal_number;
 static bool kernel_frames;
 static uint32_t met_threads;
@@ -52,12 +58,24 @@ static struct cpu_thread *follow(struct app_thread *app_thread, int64_t first_cp
 
 static void on_thread_start(struct app_thread *app_thread)
 {
+    unlisted_threads++; /* pairs with stop(): either it waits for us, or we see it */
     struct cpu_thread *thread =
         sampling ? follow(app_thread, 0, clock_ns(CLOCK_THREAD_CPUTIME_ID)) : NULL;
-    if (thread) {
-        own_clock = thread->clock;
-        thread->is_new = true;
-        steering_begin(thread, true);
+    if (!thread) {
+        unlisted_threads--;
+        return;
+    }
+    own_clock = thread->clock;
+    thread->is_new = thread->is_unlisted = true;
+    steering_begin(thread, true);
+}
+
+static void on_thread_change(const struct app_thread *app_thread, int64_t time_ns, bool starts)
+{
+    (void)time_ns, (void)starts;
+    if (app_thread->cpu && app_thread->cpu->is_unlisted) {
+        app_thread->cpu->is_unlisted = false;
+        unlisted_threads--;
     }
 }
 
@@ -111,10 +129,8 @@ static void unfollow(struct app_thread *app_thread)
     if (!thread)
         return;
     clocks_switch_off(thread, true);
-    if (sampling) {
-        read_activity(app_thread, now_ns());
-        account_close_thread(thread);
-    }
+    read_activity(app_thread, now_ns());
+    account_close_thread(thread);
     met_threads -= thread->clock->owner != NULL;
     thread->clock->owner = NULL;
     timers_free_clock(thread->clock);
@@ -214,25 +230,32 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
     return steering_is_unsettled() ? fine_round_ns : POLL_NO_HURRY;
 }
 
-/* The kernel drops the pending signal of a deleted timer, and a wait that it had already broken
- * would then fail with no handler to restart it. So handlers get time to leave the wall clock. */
+/* False while some thread is on the wall clock. */
+static bool switch_all_off(void)
+{
+    bool all_off = true;
+    struct app_thread *thread;
+    for_each_thread (thread) {
+        if (thread->cpu && !clocks_switch_off(thread->cpu, false))
+            all_off &= threads_cpu_ns(thread->tid) < 0;
+    }
+    return all_off;
+}
+
 static void stop(void)
 {
+    sampling = false;
+    for (; unlisted_threads; threads_take_news())
+        usleep(STOP_POLL_US);
+    /* The kernel drops the pending signal of a deleted timer, and a wait that it had already broken
+     * would then fail with no handler to restart it. So handlers get time to leave the wall clock.
+     */
+    for (int polls = 0; polls < STOP_POLLS && !switch_all_off(); polls++)
+        usleep(STOP_POLL_US);
     struct app_thread *thread;
-    int64_t deadline_ns = now_ns() + 2 * clock_settings.interval_ns + MILLISECOND;
-    for (bool waiting = true; waiting && now_ns() < deadline_ns;) {
-        waiting = false;
-        for_each_thread (thread) {
-            if (thread->cpu && !clocks_switch_off(thread->cpu, false))
-                waiting |= threads_cpu_ns(thread->tid) >= 0;
-        }
-        if (waiting)
-            usleep(200);
-    }
     for_each_thread (thread)
         unfollow(thread);
     account_check_process(clock_ns(CLOCK_PROCESS_CPUTIME_ID), 0);
-    sampling = false;
 }
 
 static void start(void)
@@ -241,10 +264,8 @@ static void start(void)
     process_check_due_ns = started_ns + process_check_ns;
     account_open();
     struct app_thread *thread;
-    for_each_thread (thread) {
-        unfollow(thread); /* one that started just as sampling last stopped */
+    for_each_thread (thread)
         follow_late(thread, true);
-    }
     sampling = true;
 }
 
@@ -275,5 +296,6 @@ const struct source cpu_source = {
     .poll = poll_threads,
     .thread_starts = on_thread_start,
     .thread_ends = on_thread_end,
+    .thread_changes = on_thread_change,
     .thread_is_gone = unfollow,
 };

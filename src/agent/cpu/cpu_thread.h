@@ -18,6 +18,7 @@ struct cpu_thread {
     int64_t out_of_step_until_ns;
     int64_t wall_banned_until_ns, wall_ban_ns;
     uint32_t disturbed_waits;
-    bool is_new;   /* it started during the recording, and has yet to be steered */
-    bool is_woken; /* it is on the wall clock although it mostly sleeps */
+    bool is_unlisted; /* it has set its own clock up, and the writer has yet to hear of it */
+    bool is_new;      /* it started during the recording, and has yet to be steered */
+    bool is_woken;    /* it is on the wall clock although it mostly sleeps */
 };
