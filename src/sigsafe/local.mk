@@ -12,6 +12,7 @@ libsigsafe_a_SOURCES = \
 	src/sigsafe/monitor.c src/sigsafe/monitor.h \
 	src/sigsafe/own_thread.c src/sigsafe/own_thread.h \
 	src/sigsafe/labels.c src/sigsafe/labels.h \
+	src/sigsafe/postponed.c src/sigsafe/postponed.h \
 	src/sigsafe/raw_frame.h \
 	src/sigsafe/restart.c src/sigsafe/restart.h \
 	src/sigsafe/ring.c src/sigsafe/ring.h \

@@ -64,20 +64,23 @@ static uint32_t search_slot(struct native_code *code, _Atomic(struct rule_page *
         if (!code->keeps_frame_pointers)
             sem_post(&native_rules.work);
     }
-    return code->keeps_frame_pointers ? RULE_NONE : RULE_STOP;
+    return RULE_PENDING | (code->keeps_frame_pointers ? RULE_NONE : RULE_STOP);
 }
 
-static void report_stray(uintptr_t address)
+/* It may be in a library that has just been loaded. */
+static uint32_t report_stray(uintptr_t address)
 {
     uintptr_t none = 0;
-    if (!atomic_load(&native_rules.stray_pc) &&
-        atomic_compare_exchange_strong(&native_rules.stray_pc, &none, address))
-        sem_post(&native_rules.work);
+    if (atomic_load(&native_rules.stray_pc) ||
+        !atomic_compare_exchange_strong(&native_rules.stray_pc, &none, address))
+        return RULE_NONE;
+    sem_post(&native_rules.work);
+    return RULE_PENDING | RULE_NONE;
 }
 
 static uint32_t remember_if(bool remember, uintptr_t address, uint32_t rule)
 {
-    if (remember && rule != RULE_NONE && rule != RULE_STOP)
+    if (remember && rule_kind(rule) != RULE_NONE && rule_kind(rule) != RULE_STOP)
         atomic_store_explicit(rule_cache_slot(address),
                               address >> RULE_CACHE_BITS << RULE_BITS | rule, memory_order_relaxed);
     return rule;
@@ -94,7 +97,7 @@ uint32_t native_rule_search(uintptr_t address, bool remember)
     code = map ? code_map_find(map, address) : NULL;
     uint32_t rule = code ? search_slot(code, slot_of(code, address), address) : RULE_NONE;
     if (map && !code)
-        report_stray(address);
+        rule = report_stray(address);
     /* Before leaving, so that clearing the cache once readers are gone leaves nothing stale. */
     remember_if(remember, address, rule);
     code_map_leave();

@@ -18,7 +18,7 @@ enum rule_kind {
     RULE_REALIGNED, /* stored at fp - offset; fp points at the caller's fp */
     RULE_SIGNAL,    /* sp points at a ucontext_t */
     RULE_ROOT,      /* there is no caller */
-    RULE_STOP       /* its unwind data is not built yet, or needs other registers */
+    RULE_STOP       /* its unwind data needs other registers */
 };
 
 enum {
@@ -26,6 +26,8 @@ enum {
     RULE_FP_SLOT_BITS = 8,
     RULE_OFFSET_BITS = 18,
     RULE_BITS = RULE_KIND_BITS + RULE_FP_SLOT_BITS + RULE_OFFSET_BITS,
+    /* Added to RULE_NONE or RULE_STOP where a better rule has been asked for. */
+    RULE_PENDING = 1 << RULE_KIND_BITS,
     RULE_PAGE_BYTES = 4096,
     RULE_CACHE_BITS = 12
 };

@@ -73,6 +73,14 @@ static inline enum native_step apply(uint32_t rule, struct registers *frame,
     return return_to(frame, cfa, below_cfa ? cfa - below_cfa : 0, stack);
 }
 
+static enum native_step guess(struct registers *frame, bool interrupted, struct stack_view *stack)
+{
+    uint32_t rule = interrupted ? abi_guess_leaf_rule(frame, stack) : abi_frame_pointer_rule();
+    if (rule_kind(rule) == RULE_FP && frame->fp - frame->sp > MAX_GUESSED_FRAME_BYTES)
+        return NATIVE_STUCK;
+    return apply(rule, frame, stack);
+}
+
 enum native_step native_step(struct registers *frame, bool interrupted, struct stack_view *stack)
 {
     uint32_t rule =
@@ -81,10 +89,9 @@ enum native_step native_step(struct registers *frame, bool interrupted, struct s
      * still on its way from memory, so that a whole stack's cache misses overlap. */
     if (__builtin_expect(rule == abi_frame_pointer_rule(), true))
         return apply(abi_frame_pointer_rule(), frame, stack);
-    if (rule == RULE_NONE) {
-        rule = interrupted ? abi_guess_leaf_rule(frame, stack) : abi_frame_pointer_rule();
-        if (rule_kind(rule) == RULE_FP && frame->fp - frame->sp > MAX_GUESSED_FRAME_BYTES)
-            return NATIVE_STUCK;
-    }
-    return apply(rule, frame, stack);
+    if (rule_kind(rule) != RULE_NONE && rule_kind(rule) != RULE_STOP)
+        return apply(rule, frame, stack);
+    if (rule_kind(rule) == RULE_NONE && guess(frame, interrupted, stack) == NATIVE_STEPPED)
+        return NATIVE_STEPPED;
+    return rule & RULE_PENDING ? NATIVE_PENDING : NATIVE_STUCK;
 }

@@ -6,7 +6,8 @@
 enum native_step {
     NATIVE_STEPPED,
     NATIVE_ROOT, /* the frame is the thread's outermost */
-    NATIVE_STUCK
+    NATIVE_STUCK,
+    NATIVE_PENDING /* stuck, for want of a rule that has been asked for */
 };
 
 /* Replaces `frame` with its caller, whose sp is always higher. `interrupted` says that its pc is

@@ -16,6 +16,7 @@ enum raw_tag {
     RAW_METHOD,      /* Method * and bytecode index */
     RAW_METHOD_ID,   /* a jmethodID that is a pointer, and bytecode index */
     RAW_METHOD_KEY,  /* a jmethodID that is a counter, and bytecode index */
+    RAW_POSTPONED,   /* no frame, but the end of what postponed.h appends */
 };
 
 enum raw_marker {

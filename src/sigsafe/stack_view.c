@@ -1,6 +1,7 @@
 #include "sigsafe/stack_view.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -18,7 +19,11 @@ bool memory_is_readable(uintptr_t address)
 
 bool stack_view_extend(struct stack_view *view, uintptr_t address)
 {
-    if (!view->open_ended || address - view->high > MAX_FRAME_BYTES)
+    /* glibc puts a thread's descriptor at the top of its stack. What lies beyond is not the
+     * thread's, and could be unmapped between the probe and the read. */
+    uintptr_t descriptor = (uintptr_t)pthread_self();
+    if (!view->open_ended || address - view->high > MAX_FRAME_BYTES ||
+        (view->low < descriptor && address >= descriptor))
         return false;
     while (address >= view->high) {
         uintptr_t page = view->high & ~(uintptr_t)(PAGE_BYTES - 1);

@@ -11,6 +11,7 @@ struct registers {
 struct stack_view {
     uintptr_t low, high; /* known to be readable */
     bool open_ended;     /* the stack's top is unknown, so pages above `high` are probed */
+    uintptr_t shift;     /* from an address to its copy, in a view of one */
 };
 
 /* Asks the kernel whether the word at `address` can be read. */
@@ -23,6 +24,6 @@ static inline bool stack_read(struct stack_view *view, uintptr_t address, uintpt
     if (address < view->low || address % sizeof *word ||
         (address >= view->high && !stack_view_extend(view, address)))
         return false;
-    *word = *(const uintptr_t *)address;
+    *word = *(const uintptr_t *)(address + view->shift);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "sigsafe/code_cache.h"
 #include "sigsafe/native_rules.h"
+#include "sigsafe/postponed.h"
 #include "sigsafe/walk_steps.h"
 #include "sigsafe/x86_64/frame.h"
 
@@ -14,12 +15,15 @@ enum {
 static struct stack_view whole_stack(uintptr_t thread)
 {
     uintptr_t base = word_at(thread, jvm_layout.thread.stack_base);
-    return (struct stack_view){base - word_at(thread, jvm_layout.thread.stack_size), base, false};
+    return (struct stack_view){.low = base - word_at(thread, jvm_layout.thread.stack_size),
+                               .high = base};
 }
 
 struct walk walk_begin(uintptr_t sp, uint64_t *words, uint32_t depth)
 {
-    struct walk walk = {.stack = {.low = sp - RED_ZONE_BYTES, .high = sp, .open_ended = true},
+    /* On a thread with a signal stack, not even the red zone is known to be mapped. */
+    uintptr_t low = sp - RED_ZONE_BYTES;
+    struct walk walk = {.stack = {.low = low, .high = low, .open_ended = true},
                         .thread = own_java_thread(),
                         .words = words,
                         .depth = depth,
@@ -30,7 +34,7 @@ struct walk walk_begin(uintptr_t sp, uint64_t *words, uint32_t depth)
         /* Native code may be running on a stack of its own. */
         struct stack_view stack = whole_stack(thread);
         if (sp >= stack.low && sp < stack.high)
-            walk.stack = (struct stack_view){walk.stack.low, stack.high, false};
+            walk.stack = (struct stack_view){.low = low, .high = stack.high};
     }
     return walk;
 }
@@ -96,6 +100,7 @@ static void prefetch_call_sites(const struct walk *walk, uintptr_t sp)
 static bool walk_any(struct walk *walk, const ucontext_t *context)
 {
     struct registers frame = registers_of(context), anchor = {0};
+    bool on_own_stack = !walk->stack.open_ended; /* before a failed probe closes the view */
     bool anchored =
         walk->thread && walk_read_anchor(walk, walk->thread + jvm_layout.thread.anchor, &anchor);
     prefetch_call_sites(walk, anchored && anchor.sp < walk->stack.high ? anchor.sp : frame.sp);
@@ -103,7 +108,6 @@ static bool walk_any(struct walk *walk, const ucontext_t *context)
     if (in_code_cache(frame.pc))
         return walk_interrupted_code(walk, context) || (anchored && walk_anchored(walk, anchor));
 
-    bool on_own_stack = !walk->stack.open_ended;
     enum native_end end =
         walk_native(walk, &frame, interrupted, anchored && on_own_stack ? anchor.sp : UINTPTR_MAX);
     if (anchored) {
@@ -130,7 +134,7 @@ struct raw_stack walk_interrupted(const ucontext_t *context, uint64_t *words, ui
     bool whole = walk_any(&walk, context);
     if (!whole && walk.best_count >= CREDIBLE_FRAMES)
         whole = walk_callers(&walk, walk.best_guess);
-    return walk_end(&walk, whole);
+    return postponed_append(&walk, walk_end(&walk, whole));
 }
 
 struct raw_stack walk_from_anchor(uintptr_t java_thread, uint64_t *words, uint32_t depth)

@@ -10,10 +10,11 @@
 
 /* A walk writes up to 8 words more than its depth. */
 
-/* The calling thread, as a signal interrupted it: native and Java frames. */
+/* The calling thread, as a signal interrupted it: native and Java frames. It may append what
+ * postponed.h describes, and needs room for that too. */
 struct raw_stack walk_interrupted(const ucontext_t *context, uint64_t *words, uint32_t depth);
 
-/* The same with Java frames from AsyncGetCallTrace. It needs 2 * depth + 512 words. */
+/* The same with Java frames from AsyncGetCallTrace, for which it needs 2 * depth + 512 words. */
 struct raw_stack walk_interrupted_agct(ucontext_t *context, uint64_t *words, uint32_t depth);
 
 /* The frames of a JavaThread that is outside Java code, from its last Java frame on; empty if it

@@ -3,6 +3,7 @@
 
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/native_rules.h"
+#include "sigsafe/postponed.h"
 #include "sigsafe/walk_steps.h"
 #include "sigsafe/walk_virtual.h"
 #include "sigsafe/x86_64/frame.h"
@@ -63,8 +64,10 @@ struct raw_stack walk_interrupted_agct(ucontext_t *context, uint64_t *words, uin
 {
     struct registers frame = registers_of(context);
     struct walk walk = walk_begin(frame.sp, words, depth);
-    if (!walk.thread)
-        return walk_end(&walk, walk_native(&walk, &frame, true, UINTPTR_MAX) == NATIVE_END_ROOT);
+    if (!walk.thread) {
+        bool whole = walk_native(&walk, &frame, true, UINTPTR_MAX) == NATIVE_END_ROOT;
+        return postponed_append(&walk, walk_end(&walk, whole));
+    }
 
     walk.depth = depth < MAX_NATIVE_FRAMES ? depth : MAX_NATIVE_FRAMES;
     enum native_end end = walk_native(&walk, &frame, true, UINTPTR_MAX);

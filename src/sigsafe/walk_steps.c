@@ -44,6 +44,8 @@ enum native_end walk_native(struct walk *walk, struct registers *frame, bool int
         if (!interrupted && leave_jvm_frame(walk, frame))
             continue;
         enum native_step step = native_step(frame, interrupted, &walk->stack);
+        if (step == NATIVE_PENDING && !walk->halt.marker_at)
+            walk->halt = (struct native_halt){*frame, stop_sp, walk->count, interrupted};
         if (step != NATIVE_STEPPED)
             return step == NATIVE_ROOT ? NATIVE_END_ROOT : NATIVE_END_STUCK;
     }
@@ -67,7 +69,7 @@ static bool step_to_saved_anchor(struct walk *walk, struct registers *frame, uin
     struct registers older;
     if (anchor < frame->sp || !stack_read(&walk->stack, anchor + 2 * WORD_BYTES, &unused))
         return walk_fail(walk, RAW_BROKEN_FRAME);
-    if (walk_read_anchor(walk, anchor, &older)) {
+    if (walk_read_anchor(walk, anchor + walk->stack.shift, &older)) {
         if (older.sp <= anchor)
             return walk_fail(walk, RAW_BROKEN_FRAME);
         if (frame_leave_by_pointer(&walk->stack, frame) &&
@@ -155,7 +157,8 @@ static bool step(struct walk *walk, struct registers *frame)
 /* Nearly every frame of a warm JVM takes this path, which keeps its state in registers. */
 static struct registers step_known_calls(struct walk *walk, struct registers frame)
 {
-    struct stack_view stack = {walk->stack.low, walk->stack.high, false};
+    struct stack_view stack = walk->stack;
+    stack.open_ended = false;
     uint64_t *word = walk->words + walk->count, *last = walk->words + walk->depth;
     uint16_t era = walk->era;
     for (int32_t frame_words; word < last && in_code_cache(frame.pc); word++) {

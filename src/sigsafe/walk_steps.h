@@ -8,6 +8,14 @@
 
 #include <ucontext.h>
 
+/* Where walk_native first lacked a rule that can be built. */
+struct native_halt {
+    struct registers frame;
+    uintptr_t stop_sp;
+    uint32_t marker_at; /* the number of words up to and including that frame's; 0 for no halt */
+    uint32_t interrupted;
+};
+
 struct walk {
     struct stack_view stack;
     uintptr_t thread; /* the JavaThread, or 0 */
@@ -19,6 +27,8 @@ struct walk {
     /* The longest failed guess, to fall back on. */
     struct registers best_guess;
     uint32_t best_count;
+
+    struct native_halt halt;
 };
 
 /* Begins a walk of the calling thread, whose frames lie above `sp`. */

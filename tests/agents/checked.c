@@ -9,6 +9,7 @@
 #include "base/time.h"
 #include "sigsafe/capture.h"
 #include "sigsafe/jvm_layout.h"
+#include "sigsafe/postponed.h"
 #include "sigsafe/raw_frame.h"
 #include "sigsafe/walk.h"
 
@@ -97,7 +98,7 @@ static struct raw_stack walk_spoilt(const ucontext_t *context, uint64_t *words, 
             saved[REG_RIP] = (greg_t)pc;
         stack = __real_walk_interrupted(&spoilt, words, depth);
     }
-    if (stack.count)
+    if (stack.count && !is_postponed(stack))
         words[random_below(&seed, stack.count)] ^= UINT64_C(1) << random_below(&seed, 64);
     return stack;
 }
@@ -109,7 +110,7 @@ struct raw_stack __wrap_walk_interrupted(const ucontext_t *context, uint64_t *wo
     for (int64_t end_ns = dawdles ? now_ns() + 5 * MILLISECOND : 0; now_ns() < end_ns;)
         continue;
     struct raw_stack own = __real_walk_interrupted(context, words, depth);
-    if (compares && own_java_thread()) {
+    if (compares && own_java_thread() && !is_postponed(own)) {
         words[own.count++] = SEPARATOR;
         own.count += walk_interrupted_agct((ucontext_t *)context, words + own.count, depth).count;
     }
@@ -212,7 +213,7 @@ static void compare(struct resolving how, struct raw_stack raw, struct raw_stack
 struct stack __wrap_resolve_stack(struct catalog *catalog, struct raw_stack raw, uint32_t lane,
                                   uint32_t gc_count, uint32_t depth)
 {
-    struct raw_stack own = {raw.words, 0};
+    struct raw_stack own = {raw.words, is_postponed(raw) ? raw.count : 0};
     while (own.count < raw.count && raw.words[own.count] != SEPARATOR)
         own.count++;
     if (own.count < raw.count)

@@ -9,6 +9,7 @@ javac "-J-agentpath:$agent=file=javac.smp,interval=1ms" -J-Xbatch -nowarn -d . \
 
 assert_between "$(weight stacks)" 100 1e6 "samples of compiler threads"
 assert_between "$(share stacks 'unwalkable|unknown code')" 0 5 "% without their root"
+assert_lacks stacks 'no unwind rule\];(start_thread|_*clone)'
 if grep -q 'JavaThread::' stacks; then
     assert_between "$(share stacks 'JavaThread::thread_main_inner;.*compiler_thread_loop')" 90 100 \
         "% within the compiler's loop"

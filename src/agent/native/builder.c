@@ -6,6 +6,7 @@
 #include "base/time.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -26,8 +27,9 @@ static struct {
     bool running;
     atomic_bool stopping;
     _Atomic int64_t cpu_ns;
+    pthread_mutex_t lock; /* for the reader, and the pages that it fills */
     struct cfi_reader *reader;
-} builder;
+} builder = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static bool is_built(struct library *library, size_t page)
 {
@@ -79,12 +81,27 @@ static bool build_batch(struct library *library, size_t page)
     return rows;
 }
 
-static void build_pages(struct library *library, size_t first, size_t after)
+static bool build_pages(struct library *library, size_t first, size_t after)
 {
+    bool built = true;
     after = MIN(after, library_page_count(library));
-    for (size_t page = first; page < after && !atomic_load(&builder.stopping); page++)
-        if (!build_batch(library, page))
-            return;
+    for (size_t page = first; built && page < after; page++) {
+        pthread_mutex_lock(&builder.lock);
+        built = !atomic_load(&builder.stopping) && build_batch(library, page);
+        pthread_mutex_unlock(&builder.lock);
+    }
+    return built;
+}
+
+bool builder_build(uintptr_t address)
+{
+    libraries_scan();
+    const struct code_map *map = code_map_enter();
+    struct native_code *code = map ? code_map_find(map, address) : NULL;
+    size_t page = code ? (address - code->start) / RULE_PAGE_BYTES : 0;
+    bool built = code && build_pages(library_of(code), page, page + 1);
+    code_map_leave();
+    return built;
 }
 
 static void build_around(struct library *library, size_t page)

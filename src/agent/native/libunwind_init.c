@@ -26,7 +26,7 @@ static int init_in_child(void *unused)
 
 static void init_once(void)
 {
-    _Alignas(16) char stack[CHILD_STACK_BYTES];
+    static _Alignas(16) char stack[CHILD_STACK_BYTES];
     sigset_t all;
     sigset_t before;
     sigfillset(&all);

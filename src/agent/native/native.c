@@ -5,8 +5,15 @@
 #include "agent/native/libraries.h"
 #include "agent/native/symbol_search.h"
 #include "base/mutf8.h"
+#include "sigsafe/postponed.h"
 
 #include <string.h>
+
+enum {
+    MAX_BUILDS_PER_STACK = 64
+};
+
+static ARRAY(uint64_t) finished;
 
 static struct {
     struct kernel_symbols kernel;
@@ -27,6 +34,19 @@ void native_stop(void)
     kernel_symbols_free(&names.kernel);
     names.kernel_sought = false;
     buffer_free(&names.text);
+    array_free(&finished);
+}
+
+struct raw_stack native_finish(struct raw_stack stack, uint32_t depth)
+{
+    if (!array_reserve(&finished, 2 * (size_t)depth + 16))
+        return (struct raw_stack){0};
+    for (int builds = 0;; builds++) {
+        uintptr_t wanted;
+        struct raw_stack whole = postponed_resume(stack, finished.items, depth, &wanted);
+        if (!wanted || builds == MAX_BUILDS_PER_STACK || !builder_build(wanted))
+            return whole;
+    }
 }
 
 bool native_refresh(void)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schema/catalog.h"
+#include "schema/event.h"
 
 /* Publishes the libraries that are loaded now. Quick: rules are built in the background. */
 void native_start(void);
@@ -16,6 +17,8 @@ int64_t native_cpu_ns(void);
  * walks have asked for; nearly free when nothing changed. True when an address that was named
  * before may now have another name. */
 bool native_refresh(void);
+/* Finishes a walk that was postponed (sigsafe/postponed.h). Valid until the next call. */
+struct raw_stack native_finish(struct raw_stack stack, uint32_t depth);
 /* The frame, of kind FRAME_JVM or FRAME_NATIVE, for an address in native code. */
 uint32_t native_frame(struct catalog *catalog, uintptr_t address);
 /* The frame, of kind FRAME_KERNEL, for an address in the kernel. */

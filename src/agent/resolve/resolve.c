@@ -7,6 +7,7 @@
 #include "agent/resolve/stubs.h"
 #include "agent/resolve/unloading.h"
 #include "base/map.h"
+#include "sigsafe/postponed.h"
 #include "sigsafe/raw_frame.h"
 
 #include <string.h>
@@ -162,6 +163,8 @@ struct stack resolve_stack(struct catalog *catalog, struct raw_stack raw, uint32
                            uint32_t gc_count, uint32_t depth)
 {
     struct lane *lane = &lanes[lane_key % LANE_COUNT];
+    if (is_postponed(raw))
+        raw = native_finish(raw, depth);
     if (raw.count > lane->words.capacity || unloading_outdates(lane->named_at, gc_count))
         lane->words.count = 0;
     if (!raw.count || !array_reserve(&lane->words, raw.count) ||

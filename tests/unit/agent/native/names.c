@@ -109,8 +109,10 @@ TEST(library_cut_short_while_mapped_does_not_fault)
     native_refresh();
     ck_assert_int_eq(truncate("libcut.so", 4096), 0);
     struct registers frame = {.pc = in_local_function};
-    for (int i = 0; i < 20; i++, native_next_round())
-        ck_assert_int_eq(native_step(&frame, true, &(struct stack_view){0}), NATIVE_STUCK);
+    for (int i = 0; i < 20; i++, native_next_round()) {
+        enum native_step step = native_step(&frame, true, &(struct stack_view){0});
+        ck_assert(step == NATIVE_STUCK || step == NATIVE_PENDING);
+    }
     ck_assert_str_eq(native_name((uintptr_t)library.call), "libcut.so");
     native_stop();
     _exit(0); /* the library's destructors are gone */

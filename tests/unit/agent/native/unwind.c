@@ -1,5 +1,7 @@
 #include "agent/native/native.h"
 #include "base/random.h"
+#include "sigsafe/postponed.h"
+#include "sigsafe/walk.h"
 #include "support/native_walk.h"
 #include "support/unit.h"
 
@@ -44,6 +46,31 @@ TEST(library_loaded_later_is_walked_to_the_main_threads_root)
     native_start();
     struct frameless library = frameless_open(fixture_library("frameless"));
     wait_for_stack(&library, walk_here, FIRST_CHAIN "walk_here");
+    ck_assert_str_eq(native_name(walk.addresses[walk.count - 1]), "_start");
+    native_stop();
+}
+
+static struct raw_stack taken;
+
+__attribute__((noinline)) static void take_here(void)
+{
+    static uint64_t words[2 * POSTPONED_STACK_WORDS];
+    ucontext_t context;
+    getcontext(&context);
+    taken = walk_interrupted(&context, words, COUNT_OF(walk.addresses) - 1);
+}
+
+TEST(the_very_first_walk_is_finished_later)
+{
+    struct frameless library = frameless_open(fixture_library("frameless"));
+    native_start();
+    library.call(take_here);
+    ck_assert(is_postponed(taken));
+    struct raw_stack whole = native_finish(taken, COUNT_OF(walk.addresses) - 1);
+    for (walk.count = 0; walk.count < whole.count; walk.count++)
+        walk.addresses[walk.count] = raw_payload(whole.words[walk.count]);
+    const char *text = native_walk_text(&walk);
+    ck_assert_msg(strstr(text, FIRST_CHAIN "take_here"), "%s", text);
     ck_assert_str_eq(native_name(walk.addresses[walk.count - 1]), "_start");
     native_stop();
 }
@@ -204,7 +231,7 @@ TEST_LOOP(garbage_neither_faults_nor_loops, 4)
         struct registers frame = {words[random_below(&seed, WORDS)],
                                   (uintptr_t)&words[random_below(&seed, WORDS)],
                                   words[random_below(&seed, WORDS)]};
-        struct stack_view stack = {(uintptr_t)words, (uintptr_t)(words + WORDS), false};
+        struct stack_view stack = {.low = (uintptr_t)words, .high = (uintptr_t)(words + WORDS)};
         for (uintptr_t sp = frame.sp; native_step(&frame, i % 2, &stack) == NATIVE_STEPPED;
              sp = frame.sp, steps++)
             ck_assert_uint_gt(frame.sp, sp);
