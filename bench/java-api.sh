@@ -27,7 +27,7 @@ compare() {
     local name first second third kept
     for _ in $(rounds 5); do
         for name in "${contenders[@]}"; do
-            [[ $name == sampler* || $3 == event || $3 == stream ]] || continue
+            [[ $name == sampler* || $3 == event* || $3 == stream ]] || continue
             api_flags "$name" "$2"
             measure "${java[@]}" "${flags[@]}" ApiCost "$3" "$name" "${@:4}"
             read -r _ first second third < <(grep '^result ' output)
@@ -38,7 +38,7 @@ compare() {
                 continue
             fi
             record "$1: time, ns" "$name" "$first"
-            [[ $3 == event && -n $2 ]] || continue
+            [[ $3 == event* && -n $2 ]] || continue
             record "$1: CPU time of all threads, ns" "$name" "$second"
             [[ $name == sampler* ]] || continue
             kept=$("$sampler" info "$(recording_of "$name")" --json | jq '.events["bench.Order"]')
@@ -48,6 +48,7 @@ compare() {
 }
 
 compare "event without a stack" nostack event 1000 200000
+((jdk_version < 21)) || compare "event without a stack on a virtual thread" nostack event-virtual 1000 200000
 compare "event with a stack" stack event 300 300000
 compare "disabled event" "" event 100000 0
 compare "label of 4 to 11 characters" stack label 20000 0

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The harness, and one JVM's soak, for tests/soak and its short version.
 
-# shellcheck source=tests/residents.sh
-. "$(dirname "${BASH_SOURCE[0]}")/residents.sh"
+# shellcheck source=tests/api.sh
+. "$(dirname "${BASH_SOURCE[0]}")/api.sh"
 
 events=(interval=100us wall=1ms lock periodic=10ms 'trace=Turmoil.allocate:1ms'
     'trace=Throwaway*.run' 'trace=Soak.contend:1ms' follow=1)
@@ -49,7 +49,7 @@ train() {
         jar cf soak.jar -C "$build/build-tests/classes" .
         ((jdk_version < 21)) || jar uf soak.jar -C "$build/build-tests/classes21" Resumed.class
     }
-    flags+=(-cp soak.jar)
+    flags+=(-cp "soak.jar:$build/sampler.jar")
     touch ./done
     run_java "${flags[@]}" "$1" "${workload[@]}" >training.out 2>&1 || fail "$(cat training.out)"
 }

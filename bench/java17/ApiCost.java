@@ -140,7 +140,7 @@ public final class ApiCost {
                 : args[0].equals("id") ? i -> label(IDS[i], i)
                 : isOurs ? ApiCost::ours : ApiCost::theirs;
         Runnable run = () -> time(work, Integer.parseInt(args[2]), Long.parseLong(args[3]));
-        if (args[0].equals("label-virtual")) {
+        if (args[0].endsWith("-virtual")) {
             ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, run))
                     .join();
         } else {

@@ -37,6 +37,7 @@ libengine_a_SOURCES = \
 	src/agent/resolve/stubs.c src/agent/resolve/stubs.h \
 	src/agent/resolve/unloading.c src/agent/resolve/unloading.h \
 	src/agent/source/emit.c src/agent/source/emit.h \
+	src/agent/source/ticks.c src/agent/source/ticks.h \
 	src/agent/source/source.h \
 	src/agent/source/sources.c \
 	src/agent/threads/names.c \

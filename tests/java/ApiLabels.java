@@ -5,11 +5,13 @@ import sampler.Event;
 import sampler.Name;
 import sampler.Sampler;
 import sampler.Scope;
+import sampler.StackTrace;
 
 /** Works under labels that the name of the working method gives away. */
 @SuppressWarnings("try")
 final class ApiLabels {
     @Name("mark")
+    @StackTrace(false)
     static final class Mark extends Event {
         String step;
     }
@@ -81,6 +83,27 @@ final class ApiLabels {
         mark("after");
     }
 
+    /** A thread ends with a label open. The one that gets its slot, 8,192 ids later, has its own. */
+    static void inherit() throws InterruptedException {
+        Thread first = new Thread(() -> Sampler.label("forgotten", "1"));
+        first.start();
+        first.join();
+        Thread heir = first;
+        while (heir == first || (idOf(heir) - idOf(first)) % 8192 != 0) {
+            heir = new Thread(() -> {
+                Sampler.label("heir", "2");
+                mark("heir");
+            });
+        }
+        heir.start();
+        heir.join();
+    }
+
+    @SuppressWarnings("deprecation")
+    static long idOf(Thread thread) {
+        return thread.getId();
+    }
+
     /** More threads than buckets hold a label at once. */
     static void crowd(ThreadFactory factory, int count) throws InterruptedException {
         CountDownLatch labelled = new CountDownLatch(count);
@@ -103,11 +126,14 @@ final class ApiLabels {
         done.await();
     }
 
-    public static void main(String[] args) throws Exception {
-        boolean virtual = args[0].equals("virtual");
-        ThreadFactory factory = !virtual ? Thread::new
+    static ThreadFactory factory(String kind) throws ReflectiveOperationException {
+        return kind.equals("platform") ? Thread::new
                 : (ThreadFactory) Class.forName("java.lang.Thread$Builder").getMethod("factory")
                         .invoke(Thread.class.getMethod("ofVirtual").invoke(null));
+    }
+
+    public static void main(String[] args) throws Exception {
+        ThreadFactory factory = factory(args[0]);
         Thread[] threads = {factory.newThread(ApiLabels::serve), factory.newThread(ApiLabels::serve),
             factory.newThread(ApiLabels::misuse)};
         for (Thread thread : threads) {
@@ -116,6 +142,7 @@ final class ApiLabels {
         for (Thread thread : threads) {
             thread.join();
         }
-        crowd(factory, virtual ? 10_000 : 50);
+        inherit();
+        crowd(factory, args[0].equals("virtual") ? 10_000 : 50);
     }
 }

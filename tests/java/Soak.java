@@ -4,16 +4,28 @@ import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
+import sampler.Sampler;
+import sampler.Scope;
 
 /**
- * Turmoil, and with it libraries that replace each other, contended locks and virtual threads, until
- * a file "done" appears. Usage: LIBRARY OTHER_LIBRARY
+ * Turmoil, and with it libraries that replace each other, contended locks, virtual threads, labels
+ * and custom events, until a file "done" appears. Usage: LIBRARY OTHER_LIBRARY
  */
 final class Soak {
     private static final Object MONITOR = new Object();
     private static final Lock LOCK = new ReentrantLock();
 
     private Soak() {}
+
+    @SuppressWarnings("try")
+    private static void announce(int round) {
+        try (Scope scope = Sampler.label("round", Integer.toString(round))) {
+            ApiEvents.pay(round);
+            ApiFlood.commit(round % 2000);
+            ApiLabels.mark("soak");
+            contend(round);
+        }
+    }
 
     private static void contend(int round) {
         synchronized (MONITOR) {
@@ -36,7 +48,7 @@ final class Soak {
         return round -> {
             Runnable work = () -> {
                 call(task, 3);
-                contend(round);
+                announce(round);
             };
             try {
                 Object[] threads = {call(start, work), call(start, work), call(start, work)};
@@ -65,7 +77,7 @@ final class Soak {
             NativeFrames.other(args[1], 200);
         }));
         threads.add(Turmoil.repeat("contend-1", Soak::contend));
-        threads.add(Turmoil.repeat("contend-2", Soak::contend));
+        threads.add(Turmoil.repeat("contend-2", Soak::announce));
         if (Boolean.getBoolean("soak.virtual")) {
             threads.add(Turmoil.repeat("virtual", virtualThreads()));
         }

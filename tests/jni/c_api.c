@@ -44,3 +44,9 @@ JNIEXPORT void JNICALL Java_ApiFromC_run(JNIEnv *env, jclass type)
     pthread_create(&thread, NULL, work, NULL);
     pthread_join(thread, NULL);
 }
+
+JNIEXPORT void JNICALL Java_ApiFromC_label(JNIEnv *env, jclass type)
+{
+    (void)env, (void)type;
+    sampler_label("also", "C");
+}

@@ -18,3 +18,4 @@ assert_equal "$(info c-part.smp .closed)" true
 for phase in inner outer; do
     assert_between "$(weight <(stacks c.smp --label phase=$phase))" 75 200 "milliseconds in $phase"
 done
+assert_equal "$(events both.smp mark 'sort_by(.step) | map(.labels)')" '[{"also":"C","from":"Java"},null]'

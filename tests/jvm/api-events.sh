@@ -42,6 +42,23 @@ assert_equal "$(events some.smp calls length)" 0
 assert_status 0 profile none.smp custom=off ApiEvents
 assert_contains stdout 'loaded true, enabled false'
 
+# flood KIND STACK: every event arrives once, with its own text, label, thread and duration.
+flood() {
+    assert_status 0 profile flood.smp "interval=off,custom=*:$2" ApiFlood "$1"
+    assert_equal "$(events flood.smp bare length)" 3
+    # shellcheck disable=SC2016
+    assert_equal "$(events flood.smp flood 'def times(n): if n > 0 then . * n else "" end;
+        map(select(.empty == "" and .duration_ns < .elapsed + 1000 and
+            .labels.rest == [null, "1", "2"][.number % 3] and
+            .text == (.number as $n | ("x" | times(if $n % 500 == 499 then 3 * $n else $n % 19 end)) +
+                ["a", "é", "Ā", "\ufffd", "😀"][$n % 5] + ("y" | times($n % 11))))) |
+        group_by(.thread) | map([.[0].thread, (map(.number) | sort == [range(2000)])])')" \
+        '[["flood-0",true],["flood-1",true],["flood-2",true]]' "$1 threads, $2"
+}
+flood platform nostack
+flood platform stack
+((jdk_version < 21)) || flood virtual nostack
+
 # The agent arrives after the jar has looked for it.
 resident ApiEvents forever
 "$sampler" start "$pid" --file late.smp >/dev/null 2>&1

@@ -25,6 +25,7 @@ check() {
     assert_equal "$(labels_at long '.long == "€" * 66')" true
     assert_equal "$(labels_at crowded length)" 16
     assert_equal "$(labels_at after .)" null
+    assert_equal "$(labels_at heir .)" '{"heir":"2"}'
     assert_contains <("$sampler" report labels.smp) 'Some labels were left out'
     assert_equal "$(events labels.smp mark 'map(select(.labels.request == .thread)) | length')" "$2"
 }

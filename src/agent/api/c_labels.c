@@ -1,4 +1,5 @@
 /* The label calls of sampler/sampler.h. A thread keeps its slot until it ends. */
+#include "agent/api/batches.h"
 #include "agent/api/labels.h"
 #include "sigsafe/capture.h"
 
@@ -36,6 +37,7 @@ static struct label_slot *claim(void)
     if (!slot && !(slot = labels_add_slot(owner)))
         return NULL;
     slot->owner = owner;
+    batches_decline(); /* Java cannot see these labels to copy them */
     pthread_setspecific(ending, slot);
     return own_slot = slot;
 }

@@ -1,30 +1,24 @@
 #include "agent/api/custom.h"
 
+#include "agent/api/custom_records.h"
 #include "agent/jvm/jvm.h"
-#include "agent/source/emit.h"
+#include "agent/source/ticks.h"
 #include "agent/writer/deliver.h"
 #include "reader/type_table.h"
 
 #include <pthread.h>
 #include <string.h>
 
-enum {
-    WORD_VIRTUAL_ID,
-    WORD_VIRTUAL_NAME,
-    WORD_FIRST_FIELD
-};
-
 struct listener {
     jweak agent;
     jfieldID events_on;
 };
 
-_Atomic int64_t custom_thresholds_ns[CUSTOM_MAX_TYPES];
-static _Atomic bool wants_stack[CUSTOM_MAX_TYPES];
+struct custom_demand custom_demands[CUSTOM_MAX_TYPES];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct custom_type types[CUSTOM_MAX_TYPES];
-static uint32_t type_count;
+static _Atomic uint32_t type_count;
 static struct type_table table;
 static char wanted_items[OPTION_TEXT_BYTES];
 static ARRAY(struct listener) listeners; /* one for each class loader that has the jar */
@@ -32,8 +26,8 @@ static ARRAY(struct listener) listeners; /* one for each class loader that has t
 static void apply_wish(const struct custom_type *type)
 {
     struct custom_wish wish = custom_wish_of(wanted_items, type);
-    wants_stack[type->index] = wish.stack;
-    custom_thresholds_ns[type->index] = wish.threshold_ns;
+    custom_demands[type->index].stack = wish.stack;
+    custom_demands[type->index].threshold_ns = wish.threshold_ns;
 }
 
 /* Forgets those that have been unloaded. */
@@ -95,30 +89,16 @@ int custom_define(const struct event_type *type, struct custom_wish usual, struc
 {
     if (!custom_name_check(type->name, error))
         return -1;
+    ticks_calibrate();
     pthread_mutex_lock(&lock);
     int index = add_type(type, usual, error);
     pthread_mutex_unlock(&lock);
     return index;
 }
 
-void custom_commit(uint32_t index, int64_t start_ns, int64_t duration_ns, const uint64_t *words)
+const struct event_type *custom_type_at(uint32_t index)
 {
-    const struct event_type *type = &types[index].type;
-    const char *texts = (const char *)words;
-    struct origin origin = {start_ns, capture_own_tid(), words[WORD_VIRTUAL_ID],
-                            .virtual_name = texts + words[WORD_VIRTUAL_NAME]};
-    union value values[EVENT_MAX_FIELDS];
-    values[CUSTOM_DURATION].number = (uint64_t)duration_ns;
-    values[CUSTOM_STACK].raw_stack = (struct raw_stack){0};
-    for (uint32_t i = CUSTOM_FIRST_FIELD; i < type->field_count; i++) {
-        values[i].number = words[WORD_FIRST_FIELD + i - CUSTOM_FIRST_FIELD];
-        if (type->fields[i].kind == FIELD_TEXT)
-            values[i].text = texts + values[i].number;
-    }
-    if (atomic_load_explicit(&wants_stack[index], memory_order_relaxed))
-        emit_with_stack(type, origin, values, 1);
-    else
-        emit_values(type, origin, values);
+    return index < type_count ? &types[index].type : NULL;
 }
 
 static bool is_in_jar(uint32_t frame)
@@ -156,4 +136,5 @@ static void configure(JNIEnv *env, const struct options *wanted)
     pthread_mutex_unlock(&lock);
 }
 
-const struct source custom_source = {.configure = configure, .takes = take};
+const struct source custom_source = {
+    .configure = configure, .drain = custom_records_drain, .takes = take};

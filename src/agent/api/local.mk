@@ -1,7 +1,9 @@
 pkginclude_HEADERS = include/sampler/sampler.h
 
 libengine_a_SOURCES += \
+	src/agent/api/batches.c src/agent/api/batches.h \
 	src/agent/api/custom.c src/agent/api/custom.h \
+	src/agent/api/custom_records.c src/agent/api/custom_records.h \
 	src/agent/api/labels.c src/agent/api/labels.h \
 	src/agent/api/machine.c src/agent/api/machine.h \
 	src/agent/api/periodic.c src/agent/api/periodic.h \

@@ -1,13 +1,16 @@
 #include "agent/api/natives.h"
 
+#include "agent/api/batches.h"
 #include "agent/api/bridge.h"
 #include "agent/api/custom.h"
+#include "agent/api/custom_records.h"
 #include "agent/api/labels.h"
 #include "agent/api/snapshot.h"
 #include "agent/api/stream.h"
 #include "agent/control/control.h"
 #include "agent/jvm/jvm.h"
 #include "agent/recording/roster.h"
+#include "agent/source/ticks.h"
 #include "agent/trace/loaded.h"
 #include "base/time.h"
 #include "sigsafe/capture.h"
@@ -17,7 +20,7 @@
 #include <string.h>
 
 enum {
-    PROTOCOL = 1 /* as in sampler.Agent */
+    PROTOCOL = 2 /* as in sampler.Agent */
 };
 
 static jint start(JNIEnv *env, jclass agent, jbyteArray options)
@@ -112,10 +115,32 @@ static jint define(JNIEnv *env, jclass agent, jbyteArray row, jintArray kind_arr
     return index;
 }
 
-static jobject threshold(JNIEnv *env, jclass agent, jint index)
+static jobject demand(JNIEnv *env, jclass agent, jint index)
 {
     (void)agent;
-    return (*env)->NewDirectByteBuffer(env, &custom_thresholds_ns[index], sizeof(int64_t));
+    return (*env)->NewDirectByteBuffer(env, &custom_demands[index], sizeof *custom_demands);
+}
+
+/* Without the space, Java sees one batch that nobody owns. */
+static jobject batches(JNIEnv *env, jclass agent)
+{
+    (void)agent;
+    static uint64_t unowned[2];
+    void *space = batches_space();
+    return (*env)->NewDirectByteBuffer(env, space ? space : unowned,
+                                       space ? BATCH_SPACE_BYTES : sizeof unowned);
+}
+
+static jint own_batch(JNIEnv *env, jclass agent, jlong id, jboolean is_full)
+{
+    (void)env, (void)agent;
+    return batches_own((uint64_t)id, is_full);
+}
+
+static jlong nano_time(JNIEnv *env, jclass agent)
+{
+    (void)env, (void)agent;
+    return ticks_time_ns();
 }
 
 static jlong address_of(JNIEnv *env, jclass agent, jobject buffer)
@@ -124,11 +149,10 @@ static jlong address_of(JNIEnv *env, jclass agent, jobject buffer)
     return (jlong)(uintptr_t)(*env)->GetDirectBufferAddress(env, buffer);
 }
 
-static void commit(JNIEnv *env, jclass agent, jint index, jlong start_ns, jlong duration_ns,
-                   jlong address)
+static void commit(JNIEnv *env, jclass agent, jlong address)
 {
     (void)env, (void)agent;
-    custom_commit((uint32_t)index, start_ns, duration_ns, (const uint64_t *)(uintptr_t)address);
+    custom_record_commit((const uint8_t *)(uintptr_t)address);
 }
 
 static void lose_event(JNIEnv *env, jclass agent)
@@ -162,9 +186,12 @@ static const JNINativeMethod methods[] = {
     {"dump", "(I[B)V", dump},
     {"snapshot", "()[B", snapshot},
     {"define", "([B[IJZ)I", define},
-    {"threshold", "(I)Ljava/nio/ByteBuffer;", threshold},
+    {"demand", "(I)Ljava/nio/ByteBuffer;", demand},
+    {"batches", "()Ljava/nio/ByteBuffer;", batches},
+    {"ownBatch", "(JZ)I", own_batch},
+    {"nanoTime", "()J", nano_time},
     {"addressOf", "(Ljava/nio/ByteBuffer;)J", address_of},
-    {"commit", "(IJJJ)V", commit},
+    {"commit", "(J)V", commit},
     {"loseEvent", "()V", lose_event},
     {"addLabelSlot", "(J)Ljava/nio/ByteBuffer;", add_label_slot},
     {"bindThread", "(J)V", bind_thread},

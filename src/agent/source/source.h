@@ -25,6 +25,8 @@ struct source {
     /* Switches on, retunes, or, for zeroed options, off. On an attached thread, without the lock.
      */
     void (*configure)(JNIEnv *env, const struct options *wanted);
+    /* With the lock, right after the rings: delivers events that threads have left elsewhere. */
+    void (*drain)(void);
     /* After each drain, with the lock, perhaps on a thread that is not attached. Returns how soon
      * it wants the next round. */
     int64_t (*poll)(int64_t now_ns, enum poll_kind kind);

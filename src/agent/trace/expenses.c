@@ -1,8 +1,8 @@
 #include "agent/trace/expenses.h"
 
+#include "agent/source/ticks.h"
 #include "agent/trace/nodes.h"
 #include "agent/trace/settler.h"
-#include "agent/trace/ticks.h"
 #include "agent/writer/counters.h"
 #include "schema/event_types.h"
 

@@ -17,6 +17,5 @@ libengine_a_SOURCES += \
 	src/agent/trace/suggest.c src/agent/trace/suggest.h \
 	src/agent/trace/summary.c src/agent/trace/summary.h \
 	src/agent/trace/tally.c src/agent/trace/tally.h \
-	src/agent/trace/ticks.c src/agent/trace/ticks.h \
 	src/agent/trace/trace.c src/agent/trace/trace.h \
 	src/agent/trace/select.c

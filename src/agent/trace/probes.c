@@ -1,5 +1,6 @@
 #include "agent/trace/probes.h"
 
+#include "agent/source/ticks.h"
 #include "agent/trace/call_stack.h"
 #include "agent/trace/loaded.h"
 #include "agent/trace/nodes.h"
@@ -7,7 +8,6 @@
 #include "agent/trace/settler.h"
 #include "agent/trace/slow_calls.h"
 #include "agent/trace/tally.h"
-#include "agent/trace/ticks.h"
 #include "classfile/probe_class.h"
 
 #include <pthread.h>

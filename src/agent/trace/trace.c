@@ -1,6 +1,7 @@
 #include "agent/trace/trace.h"
 #include "agent/jvm/vmstructs.h"
 
+#include "agent/source/ticks.h"
 #include "agent/trace/class_hook.h"
 #include "agent/trace/expenses.h"
 #include "agent/trace/loaded.h"
@@ -12,7 +13,6 @@
 #include "agent/trace/slow_calls.h"
 #include "agent/trace/suggest.h"
 #include "agent/trace/summary.h"
-#include "agent/trace/ticks.h"
 #include "agent/writer/deliver.h"
 #include "agent/writer/header.h"
 

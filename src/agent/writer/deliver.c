@@ -65,7 +65,7 @@ static struct stack copy_stack(struct stack stack, struct buffer *copy)
                           (uint32_t)(copy->size / sizeof *stack.frames)};
 }
 
-static uint32_t identify(const struct origin *origin)
+uint32_t deliver_identify(const struct origin *origin)
 {
     return origin->virtual_id ? virtual_thread_in_catalog(origin->virtual_id, origin->virtual_name)
                               : threads_identify(origin->tid, origin->time_ns);
@@ -94,7 +94,7 @@ void deliver_raw(const struct record *record, union value *values)
     }
     struct event event = {.type = type,
                           .time_ns = deliver_time_ns(record->origin.time_ns),
-                          .thread = identify(&record->origin),
+                          .thread = deliver_identify(&record->origin),
                           .labels =
                               labels_in_catalog((const char *)(record + 1), record->label_bytes),
                           .values = values};

@@ -13,6 +13,8 @@ void deliver(const struct event *event);
 void deliver_now(enum event_id id, const union value *values);
 /* Passes on what capture_emit would have put in a ring. */
 void deliver_raw(const struct record *record, union value *values);
+/* The thread's id in the catalog. */
+uint32_t deliver_identify(const struct origin *origin);
 /* Empties the rings. */
 void deliver_rings(void);
 /* Ends the writer's round, and returns how soon the consumer wants the next. */

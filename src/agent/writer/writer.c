@@ -33,6 +33,9 @@ int64_t writer_drain(enum poll_kind kind)
 {
     threads_take_news();
     deliver_rings();
+    for (const struct source *const *source = sources; *source; source++)
+        if ((*source)->drain)
+            (*source)->drain();
     int64_t time_ns = now_ns(), wanted_ns = longest_sleep_ns;
     threads_poll(time_ns, kind);
     for (const struct source *const *source = sources; *source; source++)

@@ -8,7 +8,7 @@ import java.security.CodeSource;
 /** The way to libsampler.so. Only {@link #link} works before {@link #linked} is true. */
 final class Agent {
     /** Changes with the native methods, the layout of a label slot and that of an event. */
-    static final int PROTOCOL = 1;
+    static final int PROTOCOL = 2;
 
     /** The agent sets these two, perhaps when it is attached much later. */
     static volatile boolean linked;
@@ -91,9 +91,13 @@ final class Agent {
     static native byte[] snapshot();
 
     static native int define(byte[] texts, int[] kinds, long thresholdNanos, boolean stack);
-    static native ByteBuffer threshold(int type);
+    static native ByteBuffer demand(int type);
+    static native ByteBuffer batches();
+    static native int ownBatch(long id, boolean isFull);
+    /** As System.nanoTime, in half the time, but it may step back a little. */
+    static native long nanoTime();
     static native long addressOf(ByteBuffer buffer);
-    static native void commit(int type, long startNanos, long durationNanos, long address);
+    static native void commit(long address);
     static native void loseEvent();
 
     static native ByteBuffer addLabelSlot(long owner);

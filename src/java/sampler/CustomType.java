@@ -1,5 +1,6 @@
 package sampler;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,9 +12,14 @@ import java.util.List;
 final class CustomType {
     static final long UNWANTED = Long.MAX_VALUE;
 
-    private static final int VIRTUAL_ID_AT = 0;
-    private static final int VIRTUAL_NAME_AT = 8;
-    private static final int FIELDS_AT = 16;
+    private static final int THRESHOLD_AT = 0; // in struct custom_demand
+    private static final int STACK_AT = 8;
+    private static final int SIZE_AT = 0; // in struct custom_record
+    private static final int INDEX_AT = 4;
+    private static final int START_AT = 8;
+    private static final int DURATION_AT = 16;
+    private static final int VIRTUAL_ID_AT = 24;
+    private static final int FIELDS_AT = 32;
     private static final int NAME_BYTES = 1024;
     private static final int TEXT_BYTES = 8192;
 
@@ -22,7 +28,7 @@ final class CustomType {
         protected CustomType computeValue(Class<?> type) {
             try {
                 return new CustomType(type);
-            } catch (RuntimeException refusal) {
+            } catch (RuntimeException | ReflectiveOperationException refusal) {
                 System.err.println("sampler: events of " + type.getName() + " are left out: "
                         + refusal.getMessage());
                 return new CustomType();
@@ -30,20 +36,20 @@ final class CustomType {
         }
     };
 
-    private final CustomField[] fields;
+    private final MethodHandle fieldWriter;
     private final int index;
-    private final int textBytes;
-    private final ByteBuffer threshold;
+    private final int spareBytes; // all that a record may hold besides the texts of its fields
+    private final ByteBuffer demand;
 
     /** One that is never wanted. */
     private CustomType() {
-        fields = null;
-        index = textBytes = 0;
-        threshold = ByteBuffer.allocateDirect(Long.BYTES).putLong(0, UNWANTED);
+        fieldWriter = null;
+        index = spareBytes = 0;
+        demand = ByteBuffer.allocateDirect(Long.BYTES).putLong(THRESHOLD_AT, UNWANTED);
     }
 
-    private CustomType(Class<?> type) {
-        fields = fieldsOf(type).toArray(new CustomField[0]);
+    private CustomType(Class<?> type) throws ReflectiveOperationException {
+        CustomField[] fields = fieldsOf(type).toArray(new CustomField[0]);
         List<String> names = new ArrayList<>(Arrays.asList("duration_ns", "stack"));
         int[] kinds = new int[names.size() + fields.length];
         kinds[0] = FieldKind.DURATION.ordinal();
@@ -58,14 +64,16 @@ final class CustomType {
             names.add(name);
             texts += field.kind == FieldKind.TEXT ? 1 : 0;
         }
-        textBytes = Math.min(TEXT_BYTES, (Scratch.BYTES - 2 * NAME_BYTES) / Math.max(texts, 1));
         names.addAll(0, titlesOf(type));
         Threshold least = type.getAnnotation(Threshold.class);
         StackTrace stack = type.getAnnotation(StackTrace.class);
         index = Agent.define(Texts.encodeRow(names), kinds,
                 least == null ? 0 : least.unit().toNanos(least.value()),
                 stack == null || stack.value());
-        threshold = Agent.threshold(index).order(ByteOrder.nativeOrder());
+        demand = Agent.demand(index).order(ByteOrder.nativeOrder());
+        spareBytes = FIELDS_AT + Long.BYTES * fields.length + LabelSlot.TEXT_BYTES + Long.BYTES;
+        fieldWriter = CustomField.writerOf(fields,
+                Math.min(TEXT_BYTES, (Scratch.BYTES - 2 * NAME_BYTES) / Math.max(texts, 1)));
     }
 
     static CustomType of(Class<?> type) {
@@ -101,40 +109,67 @@ final class CustomType {
     }
 
     long thresholdNanos() {
-        return threshold.getLong(0);
+        return demand.getLong(THRESHOLD_AT);
     }
 
     void commit(Event event, long startNanos, long durationNanos) {
         Thread thread = Thread.currentThread();
-        Scratch scratch = Scratch.take(Threads.idOf(thread));
+        int batch = demand.get(STACK_AT) != 0 ? Batch.NONE : Batch.of(thread);
+        if (batch == Batch.NONE || !append(batch, event, thread, startNanos, durationNanos)) {
+            commitSlowly(batch, event, thread, startNanos, durationNanos);
+        }
+    }
+
+    /** False if the batch has no room. */
+    private boolean append(int batch, Event event, Thread thread, long start, long duration) {
+        int at = Batch.end(batch);
+        int limit = batch + Batch.BYTES - spareBytes;
+        int end = at > limit ? at : write(Batch.SPACE, at, limit, event, start, duration);
+        if (end > limit) {
+            return false;
+        }
+        end = LabelSlot.copyOwn(thread, Batch.SPACE, end);
+        Batch.SPACE.putInt(at + SIZE_AT, end - at);
+        Batch.publish(batch, end);
+        return true;
+    }
+
+    /** The next batch may have room. Otherwise the agent takes the event, and perhaps the stack. */
+    private void commitSlowly(int full, Event event, Thread thread, long start, long duration) {
+        int batch = full == Batch.NONE ? full : Batch.renew(full, thread);
+        if (batch != Batch.NONE && append(batch, event, thread, start, duration)) {
+            return;
+        }
+        long id = Threads.idOf(thread);
+        Scratch scratch = Scratch.take(id);
         if (scratch == null) {
             Agent.loseEvent();
             return;
         }
         try {
-            write(event, thread, scratch.memory);
-            Agent.commit(index, startNanos, durationNanos, scratch.address);
-        } catch (IllegalAccessException impossible) {
-            Agent.loseEvent();
+            int end = write(scratch.memory, 0, Scratch.BYTES, event, start, duration);
+            if (Threads.isVirtual(thread)) {
+                scratch.memory.putLong(VIRTUAL_ID_AT, id);
+                end = Texts.put(scratch.memory, end, thread.getName(), NAME_BYTES);
+            }
+            scratch.memory.putInt(SIZE_AT, end);
+            Agent.commit(scratch.address);
         } finally {
             scratch.giveBack();
         }
     }
 
-    private void write(Event event, Thread thread, ByteBuffer out) throws IllegalAccessException {
-        int end = FIELDS_AT + Long.BYTES * fields.length;
-        for (int i = 0; i < fields.length; i++) {
-            boolean isText = fields[i].kind == FieldKind.TEXT;
-            out.putLong(FIELDS_AT + Long.BYTES * i, isText ? end : fields[i].bits(event));
-            if (isText) {
-                end = Texts.put(out, end, fields[i].text(event), textBytes);
-            }
-        }
-        boolean isVirtual = Threads.isVirtual(thread);
-        out.putLong(VIRTUAL_ID_AT, isVirtual ? Threads.idOf(thread) : 0);
-        if (isVirtual) {
-            out.putLong(VIRTUAL_NAME_AT, end);
-            Texts.put(out, end, thread.getName(), NAME_BYTES);
+    private int write(ByteBuffer out, int at, int limit, Event event, long start, long duration) {
+        out.putInt(at + INDEX_AT, index);
+        out.putLong(at + START_AT, start);
+        out.putLong(at + DURATION_AT, duration);
+        out.putLong(at + VIRTUAL_ID_AT, 0);
+        try {
+            return (int) fieldWriter.invokeExact(at + FIELDS_AT, limit, out, event);
+        } catch (RuntimeException | Error failure) {
+            throw failure;
+        } catch (Throwable impossible) {
+            throw new AssertionError(impossible);
         }
     }
 }

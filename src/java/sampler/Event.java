@@ -38,7 +38,7 @@ public abstract class Event {
         state = MISSED;
         if (isEnabled()) {
             state = BEGUN;
-            startNanos = System.nanoTime();
+            startNanos = Agent.nanoTime();
         }
     }
 
@@ -46,7 +46,7 @@ public abstract class Event {
     public final void end() {
         if (state == BEGUN || state == ENDED) {
             state = ENDED;
-            durationNanos = System.nanoTime() - startNanos;
+            durationNanos = elapsedNanos();
         }
     }
 
@@ -60,7 +60,7 @@ public abstract class Event {
         if (state == MISSED || !Agent.eventsOn) {
             return false;
         }
-        long nanos = state == BEGUN ? System.nanoTime() - startNanos : durationNanos;
+        long nanos = state == BEGUN ? elapsedNanos() : durationNanos;
         return nanos >= type().thresholdNanos();
     }
 
@@ -71,11 +71,15 @@ public abstract class Event {
                 end();
             }
             if (durationNanos >= type().thresholdNanos()) {
-                type.commit(this, state == UNTIMED ? System.nanoTime() : startNanos, durationNanos);
+                type.commit(this, state == UNTIMED ? Agent.nanoTime() : startNanos, durationNanos);
             }
         }
         state = UNTIMED;
         durationNanos = 0;
+    }
+
+    private long elapsedNanos() {
+        return Math.max(Agent.nanoTime() - startNanos, 1);
     }
 
     private CustomType type() {

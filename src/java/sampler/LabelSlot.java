@@ -1,21 +1,25 @@
 package sampler;
 
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
- * A thread's labels, in memory that the agent's signal handler reads (sigsafe/labels.h). A thread
- * owns a slot from its first label until its last one ends. The value is the owner's id, or 0.
+ * A thread's labels, in memory that the agent's signal handler reads (sigsafe/labels.h). From its first
+ * label, a platform thread owns a slot for life, and a virtual one until its last label ends. The
+ * value is the owner's id, or 0.
  */
 @SuppressWarnings("serial")
 final class LabelSlot extends AtomicLong {
+    static final int TEXT_BYTES = 480;
+
     private static final int BUCKETS = 8192;
     private static final int OWNER_AT = 0;
     private static final int USED_AT = 8;
     private static final int TEXT_AT = 16;
-    private static final int TEXT_END = TEXT_AT + 480;
+    private static final int TEXT_END = TEXT_AT + TEXT_BYTES;
     private static final int VALUE_BYTES = 200;
     private static final int LEAST_VALUE_BYTES = 16;
     private static final int MAX_DEPTH = 16;
@@ -28,43 +32,83 @@ final class LabelSlot extends AtomicLong {
     private int serial;
     private int depth;
     private int end = TEXT_AT;
-    private long lastOwner;
+    private volatile Keeper keeper;
     /** The outermost key stays in place for the next label, which often has it too. */
     private String firstKey;
     private int firstValueAt;
+
+    /** A platform thread, which is spared the claim at each label. */
+    private static final class Keeper extends WeakReference<Thread> {
+        final long id;
+
+        Keeper(Thread thread, long id) {
+            super(thread);
+            this.id = id;
+        }
+
+        boolean hasEnded() {
+            Thread thread = get();
+            return thread == null || thread.getState() == Thread.State.TERMINATED;
+        }
+    }
 
     private LabelSlot(ByteBuffer memory, LabelSlot next) {
         this.memory = memory.order(ByteOrder.nativeOrder());
         this.next = next;
     }
 
+    private static LabelSlot find(long id) {
+        LabelSlot slot = buckets.get((int) id & BUCKETS - 1);
+        while (slot != null && slot.get() != id) {
+            slot = slot.next;
+        }
+        return slot;
+    }
+
     /** The calling thread's slot, or null if there can be no more. */
     static LabelSlot own() {
         Thread thread = Thread.currentThread();
         long id = Threads.idOf(thread);
-        LabelSlot first = buckets.get((int) id & BUCKETS - 1);
-        for (LabelSlot slot = first; slot != null; slot = slot.next) {
-            if (slot.get() == id) {
-                return slot;
-            }
-        }
-        LabelSlot slot = first;
-        while (slot != null && !(slot.get() == 0 && slot.compareAndSet(0, id))) {
-            slot = slot.next;
-        }
-        return slot != null && slot.lastOwner == id ? slot : takeOver(slot, thread, id);
+        LabelSlot slot = find(id);
+        return slot != null ? slot : claim(thread, id);
     }
 
-    private static LabelSlot takeOver(LabelSlot free, Thread thread, long id) {
-        LabelSlot slot = free == null ? add(id) : free;
-        if (slot != null) {
-            slot.lastOwner = id;
-            slot.memory.putLong(OWNER_AT, id);
-            if (!Threads.isVirtual(thread)) {
-                Agent.bindThread(id);
-            }
+    /** Writes the calling thread's labels, and up to seven bytes more. Returns where they end. */
+    static int copyOwn(Thread thread, ByteBuffer out, int at) {
+        LabelSlot slot = find(Threads.idOf(thread));
+        int size = slot == null ? 0 : slot.end - TEXT_AT;
+        for (int i = 0; i < size; i += Long.BYTES) {
+            out.putLong(at + i, slot.memory.getLong(TEXT_AT + i));
+        }
+        return at + size;
+    }
+
+    private static LabelSlot claim(Thread thread, long id) {
+        LabelSlot slot = buckets.get((int) id & BUCKETS - 1);
+        while (slot != null && !slot.tryClaim(id)) {
+            slot = slot.next;
+        }
+        if (slot == null && (slot = add(id)) == null) {
+            return null;
+        }
+        slot.memory.putLong(OWNER_AT, id);
+        if (!Threads.isVirtual(thread)) {
+            slot.keeper = new Keeper(thread, id);
+            Agent.bindThread(id);
         }
         return slot;
+    }
+
+    private boolean tryClaim(long id) {
+        Keeper last = keeper;
+        if (last == null) {
+            return get() == 0 && compareAndSet(0, id);
+        } else if (!last.hasEnded() || !compareAndSet(last.id, id)) {
+            return false;
+        }
+        keeper = null;
+        cutTo(0, TEXT_AT);
+        return true;
     }
 
     private static LabelSlot add(long id) {
@@ -114,11 +158,15 @@ final class LabelSlot extends AtomicLong {
         if (level >= depth || serials[level] != (int) (mark >> 32)) {
             return;
         }
-        depth = level;
-        end = (int) mark & 0xffff;
-        memory.putInt(USED_AT, end - TEXT_AT);
-        if (level == 0) {
+        cutTo(level, (int) mark & 0xffff);
+        if (level == 0 && keeper == null) {
             lazySet(0);
         }
+    }
+
+    private void cutTo(int level, int start) {
+        depth = level;
+        end = start;
+        memory.putInt(USED_AT, start - TEXT_AT);
     }
 }

@@ -1,5 +1,6 @@
-#include "agent/trace/ticks.h"
+#include "agent/source/ticks.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -35,7 +36,7 @@ static struct reading read_both(void)
     return best;
 }
 
-void ticks_calibrate(void)
+static void calibrate(void)
 {
     static struct reading last;
     if (!last.time_ns) {
@@ -52,4 +53,29 @@ void ticks_calibrate(void)
     tick_scale = (uint64_t)(((__uint128_t)(now.time_ns - last.time_ns) << 32) /
                             (uint64_t)(now.ticks - last.ticks));
     last = now;
+}
+
+void ticks_calibrate(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    calibrate();
+    pthread_mutex_unlock(&lock);
+}
+
+int64_t ticks_time_ns(void)
+{
+    enum {
+        FRESH_TICKS = 1 << 20 /* too few for an error in the scale to show */
+    };
+    static _Thread_local struct reading anchor __attribute__((tls_model("initial-exec")));
+    int64_t ticks = ticks_now();
+    if (!ticks_are_cycles)
+        return ticks;
+    if ((uint64_t)(ticks - anchor.ticks) < FRESH_TICKS)
+        return anchor.time_ns + (int64_t)ticks_to_ns(ticks - anchor.ticks);
+    /* An interruption between two readings would shift all later times, so it voids the anchor. */
+    int64_t time_ns = now_ns(), after = ticks_now();
+    anchor = (struct reading){after - ticks < 1000 ? after : 0, time_ns};
+    return time_ns;
 }

@@ -1,5 +1,5 @@
-/* The probes' clock: the processor's counter where the kernel itself trusts it, which takes less
- * than half the time of clock_gettime. */
+/* The clock of probes and custom events: the processor's counter where the kernel itself trusts it,
+ * which takes less than half the time of clock_gettime. */
 #pragma once
 
 #include "base/time.h"
@@ -12,6 +12,8 @@ extern _Atomic uint64_t tick_scale; /* nanoseconds a tick, times 2^32 */
 
 /* The first call takes a millisecond, and must precede any use. Later ones refine the scale. */
 void ticks_calibrate(void);
+/* The monotonic clock, to within a microsecond. */
+int64_t ticks_time_ns(void);
 
 static inline int64_t ticks_now(void)
 {
