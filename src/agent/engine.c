@@ -5,6 +5,7 @@
 #include "agent/jvm/method_ids.h"
 #include "agent/jvm/self_test.h"
 #include "agent/jvm/vmstructs.h"
+#include "agent/jvm/whole_name.h"
 #include "agent/native/native.h"
 #include "agent/resolve/stubs.h"
 #include "agent/resolve/unloading.h"
@@ -119,6 +120,7 @@ static bool learn_jvm(JNIEnv *env, struct error *error)
         return learnt;
     engine_lock();
     self_test_layout(env);
+    whole_name_learn(env);
     /* Otherwise the first samples would take a page fault for each page of these. */
     memset(code_call_sites, 0, sizeof code_call_sites);
     memset(rule_cache, 0, sizeof rule_cache);

@@ -17,6 +17,7 @@ libengine_a_SOURCES = \
 	src/agent/cpu/steering.c src/agent/cpu/steering.h \
 	src/agent/cpu/timers.c src/agent/cpu/timers.h \
 	src/agent/cpu/waits.c src/agent/cpu/waits.h \
+	src/agent/jvm/heap.c src/agent/jvm/heap.h \
 	src/agent/jvm/jvm.c src/agent/jvm/jvm.h \
 	src/agent/jvm/klass.c src/agent/jvm/klass.h \
 	src/agent/jvm/layout.c src/agent/jvm/layout.h \
@@ -26,6 +27,7 @@ libengine_a_SOURCES = \
 	src/agent/jvm/perf_data.c src/agent/jvm/perf_data.h \
 	src/agent/jvm/self_test.c src/agent/jvm/self_test.h \
 	src/agent/jvm/vmstructs.c src/agent/jvm/vmstructs.h \
+	src/agent/jvm/whole_name.c src/agent/jvm/whole_name.h \
 	src/agent/memory/alloc.c src/agent/memory/alloc.h \
 	src/agent/memory/live.c src/agent/memory/live.h \
 	src/agent/memory/spacing.c src/agent/memory/spacing.h \

@@ -8,6 +8,7 @@ javac "-J-agentpath:$agent=file=javac.smp,interval=1ms" -J-Xbatch -nowarn -d . \
     grep -E '^\[C[12] Compiler' | grep -v '\[unsampled\]' >stacks
 
 assert_between "$(weight stacks)" 100 1e6 "samples of compiler threads"
+assert_matches stacks '^\[C1 CompilerThread[0-9]+\]'
 assert_between "$(share stacks 'unwalkable|unknown code')" 0 5 "% without their root"
 assert_lacks stacks 'no unwind rule\];(start_thread|_*clone)'
 if grep -q 'JavaThread::' stacks; then

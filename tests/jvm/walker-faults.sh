@@ -16,6 +16,10 @@ for collector in "${collectors[@]}"; do
     "$sampler" convert "$collector.smp" --format collapsed --thread '[ad]*' >stacks
     assert_between "$(share stacks '^\[unwalkable')" 0 5 "unwalkable under $collector"
 done
+if [[ -f Shenandoah.smp ]] && ((jdk_version >= 17)); then # it has the longest names
+    assert_matches <("$sampler" convert Shenandoah.smp --format collapsed --threads) \
+        '^\[Shenandoah GC Threads#[0-9]+\]'
+fi
 
 agent=$build/build-tests/agents/libchecked.so
 assert_contains <(CHECKED_MODE=faults profile faults.smp interval=200us "${turmoil[@]}" 1200) survived

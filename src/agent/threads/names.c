@@ -3,6 +3,7 @@
 #include "agent/threads/threads.h"
 
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/whole_name.h"
 #include "agent/resolve/unloading.h"
 #include "agent/writer/deliver.h"
 #include "base/mutf8.h"
@@ -12,13 +13,22 @@
 
 static const int64_t least_patience_ns = 50 * MILLISECOND;
 
-static char *read_native_name(uint32_t tid)
+/* NULL also when the name that the thread has is still right. */
+static char *read_native_name(const struct app_thread *thread)
 {
-    char comm[32];
-    if (!threads_read_file(tid, "comm", comm, sizeof comm) || !*comm)
+    char comm[WHOLE_NAME_BYTES];
+    if (!threads_read_file(thread->tid, "comm", comm, sizeof comm) || !*comm)
         return NULL;
+    size_t length = strlen(comm) - 1;
+    comm[length] = 0;
+    if (length == KERNEL_NAME_CHARS) {
+        const char *known = thread->name.text;
+        if (known && strncmp(known, comm, length) == 0 && known[length])
+            return NULL;
+        whole_name_complete(thread->tid, comm);
+    }
     struct buffer name = {0};
-    mutf8_append(&name, comm, strlen(comm) - 1);
+    mutf8_append(&name, comm, strlen(comm));
     char *text = strdup(buffer_string(&name));
     buffer_free(&name);
     return text;
@@ -37,7 +47,7 @@ static char *read_java_name(jweak peer)
 
 static void check_name(struct app_thread *thread, int64_t time_ns)
 {
-    char *text = thread->peer ? read_java_name(thread->peer) : read_native_name(thread->tid);
+    char *text = thread->peer ? read_java_name(thread->peer) : read_native_name(thread);
     bool changed = text && (!thread->name.text || strcmp(text, thread->name.text) != 0);
     thread->name_checked_ns = time_ns;
     if (changed || !thread->name_patience_ns)

@@ -1,5 +1,6 @@
 #include "agent/virtual/learn.h"
 
+#include "agent/jvm/heap.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/klass.h"
 #include "agent/jvm/layout.h"
@@ -8,18 +9,14 @@
 #include "agent/virtual/repair.h"
 #include "base/array.h"
 #include "sigsafe/code_cache.h"
-#include "sigsafe/heap_view.h"
 #include "sigsafe/virtual_thread.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define CHUNK "jdk/internal/vm/StackChunk"
 #define CONTINUATION "Ljdk/internal/vm/Continuation;"
 
 enum {
-    MARK_BYTES = 8,
-    COMPACT_KLASS_BIT = 42,
     LAYOUT_SIZE_MASK = ~7 /* the low bits of a class's layout helper are flags */
 };
 
@@ -57,43 +54,6 @@ static int field(JNIEnv *env, jclass type, const char *name, const char *descrip
     jfieldID id = (*env)->GetFieldID(env, type, name, descriptor);
     (*env)->ExceptionClear(env);
     return need(klass_offset_of(id));
-}
-
-static void learn_compression(const char *type, const char *base_field, const char *shift_field,
-                              uintptr_t *base, int *shift)
-{
-    uintptr_t base_at = vm_static(type, base_field), shift_at = vm_static(type, shift_field);
-    all_found &= base_at && shift_at;
-    if (all_found) {
-        *base = word_at(base_at, 0);
-        *shift = int_at(shift_at, 0);
-    }
-}
-
-static void learn_heap(struct heap_layout *layout)
-{
-    layout->pid = getpid();
-    layout->moves_only_at_safepoints = vm_flag_is_set("UseG1GC") || vm_flag_is_set("UseSerialGC") ||
-                                       vm_flag_is_set("UseParallelGC");
-    layout->narrow_references = vm_flag_is_set("UseCompressedOops");
-    if (layout->narrow_references)
-        learn_compression("CompressedOops", "_narrow_oop._base|_base", "_narrow_oop._shift|_shift",
-                          &layout->reference_base, &layout->reference_shift);
-    bool narrow_klass = vm_flag_is_set("UseCompressedClassPointers");
-    if (narrow_klass)
-        learn_compression("CompressedKlassPointers", "_narrow_klass._base|_base",
-                          "_narrow_klass._shift|_shift", &layout->klass_base, &layout->klass_shift);
-    if (vm_flag_is_set("UseCompactObjectHeaders")) {
-        layout->klass_bytes = MARK_BYTES;
-        layout->klass_bit = COMPACT_KLASS_BIT;
-    } else {
-        layout->klass_offset = MARK_BYTES;
-        layout->klass_bytes = narrow_klass ? 4 : 8;
-    }
-    layout->array_length = layout->klass_offset + layout->klass_bytes;
-    /* Before JDK 23 the elements were aligned to a word. */
-    layout->array_bytes = jvm.version >= 23 ? layout->array_length + 4
-                                            : (layout->array_length + 4 + 7) & LAYOUT_SIZE_MASK;
 }
 
 /* The stubs are made at start-up, just before or after the interpreter, and never freed. */
@@ -174,8 +134,7 @@ static void learn_threads(JNIEnv *env, struct virtual_layout *layout, jclass thr
 static void learn(JNIEnv *env, jclass thread, jclass continuation, jclass string)
 {
     struct virtual_layout *layout = &virtual_layout;
-    all_found = true;
-    learn_heap(&heap_layout);
+    all_found = heap_learn();
     learn_threads(env, layout, thread, string);
     layout->enter = static_method(env, continuation, "enter", "(" CONTINUATION "Z)V");
     layout->enter_special =
