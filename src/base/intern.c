@@ -34,7 +34,7 @@ static bool grow_slots(struct intern *table)
     return true;
 }
 
-static const void *keep_copy(struct intern *table, const void *bytes, uint32_t size)
+const void *intern_copy(struct intern *table, const void *bytes, uint32_t size)
 {
     size_t start = (table->chunk_used + sizeof size + 7) & ~(size_t)7;
     if (start + size + 1 > table->chunk_size) {
@@ -67,7 +67,7 @@ uint32_t intern_add(struct intern *table, const void *bytes, size_t size)
         if (slot->hash == hash && intern_size(table, slot->id) == size &&
             memcmp(intern_get(table, slot->id), bytes, size) == 0)
             return slot->id;
-    const void *copy = keep_copy(table, bytes, (uint32_t)size);
+    const void *copy = intern_copy(table, bytes, (uint32_t)size);
     if (!copy || !array_push(&table->copies, copy))
         return 0;
     *slot = (struct intern_slot){hash, intern_count(table)};

@@ -20,6 +20,9 @@ struct intern {
 
 /* 0 when memory runs out. */
 uint32_t intern_add(struct intern *table, const void *bytes, size_t size);
+/* Only the copy, with no search and no id, for bytes that are known to be new. NULL without memory.
+ */
+const void *intern_copy(struct intern *table, const void *bytes, uint32_t size);
 size_t intern_size(const struct intern *table, uint32_t id);
 /* The memory that the table holds. */
 size_t intern_bytes(const struct intern *table);

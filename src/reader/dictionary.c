@@ -5,29 +5,34 @@
 
 #include <string.h>
 
-static const char *define_text(struct dictionary *in)
+/* Both return the text's number, or 0 after a fault. */
+
+static uint32_t define_text(struct dictionary *in)
 {
     struct cursor *column = &in->columns[COLUMN_TEXTS];
     size_t size = strnlen((const char *)column->at, cursor_left(column));
     const uint8_t *bytes = cursor_take(column, size + 1);
-    if (!require(in, bytes, FAULT_MALFORMED) || !require(in, size <= LIMIT_TEXT_BYTES, FAULT_LIMIT))
-        return "";
-    in->clean_text.size = 0;
-    mutf8_append(&in->clean_text, bytes, size);
-    const char *clean = buffer_string(&in->clean_text);
-    uint32_t id = in->clean_text.failed ? 0 : intern_add(&in->text_copies, clean, strlen(clean));
-    const char *text = id ? intern_get(&in->text_copies, id) : "";
-    require(in, id && array_push(&in->texts, text), FAULT_MEMORY);
-    return text;
+    if (!require(in, bytes, FAULT_MALFORMED) || !require(in, size <= LIMIT_TEXT_BYTES, FAULT_TEXT))
+        return 0;
+    struct buffer *clean = &in->clean_text;
+    clean->size = 0;
+    mutf8_append(clean, bytes, size);
+    const char *text = buffer_string(clean);
+    text = clean->failed ? NULL : intern_copy(&in->text_copies, text, (uint32_t)clean->size);
+    bool whole = text && array_push(&in->texts, (struct read_text){.text = text});
+    return require(in, whole, FAULT_MEMORY) ? (uint32_t)in->texts.count : 0;
+}
+
+static uint32_t take_text_number(struct dictionary *in)
+{
+    uint64_t reference = take(in, COLUMN_REFERENCES);
+    return reference == REFERENCE_NEW ? define_text(in) : number_of(in, reference, in->texts.count);
 }
 
 const char *take_text(struct dictionary *in)
 {
-    uint64_t reference = take(in, COLUMN_REFERENCES);
-    if (reference == REFERENCE_NEW)
-        return define_text(in);
-    uint32_t number = number_of(in, reference, in->texts.count);
-    return number ? in->texts.items[number - 1] : "";
+    uint32_t number = take_text_number(in);
+    return number ? in->texts.items[number - 1].text : "";
 }
 
 const char *use_text(struct dictionary *in, const char *text)
@@ -35,12 +40,24 @@ const char *use_text(struct dictionary *in, const char *text)
     if (in->fault)
         return "";
     in->used_text_bytes += strlen(text);
-    return require(in, in->used_text_bytes <= LIMIT_SEGMENT_BYTES, FAULT_LIMIT) ? text : "";
+    return require(in, in->used_text_bytes <= LIMIT_SEGMENT_BYTES, FAULT_SEGMENT) ? text : "";
 }
 
-const char *take_name(struct dictionary *in)
+static const char *take_name(struct dictionary *in)
 {
     return use_text(in, take_text(in));
+}
+
+const char *take_kept_name(struct dictionary *in)
+{
+    uint32_t number = take_text_number(in);
+    if (!number)
+        return "";
+    struct read_text *read = &in->texts.items[number - 1];
+    if (!read->kept)
+        read->kept = catalog_text(in->catalog, read->text, strlen(read->text));
+    require(in, read->kept, FAULT_MEMORY);
+    return use_text(in, read->kept);
 }
 
 static uint32_t take_below(struct dictionary *in, uint64_t bound)
@@ -75,7 +92,9 @@ static const struct event_type *define_type(struct dictionary *in)
     if (in->fault || !require(in, keeps_its_promise(&type), FAULT_MALFORMED))
         return NULL;
     const struct event_type *kept = type_table_add(in->type_table, &type);
-    return require(in, kept && array_push(&in->types, kept), FAULT_MEMORY) ? kept : NULL;
+    require(in, kept && array_push(&in->types, kept), FAULT_MEMORY);
+    require(in, intern_count(&in->type_table->types) <= LIMIT_TYPES, FAULT_TYPES);
+    return in->fault ? NULL : kept;
 }
 
 const struct event_type *take_type(struct dictionary *in)
@@ -114,7 +133,7 @@ uint32_t take_labels(struct dictionary *in)
     if (reference != REFERENCE_NEW)
         return known_id(in, reference, in->label_sets.items, in->label_sets.count);
     uint64_t count = take(in, COLUMN_VALUES);
-    if (!require(in, count, FAULT_MALFORMED) || !require(in, count <= LIMIT_LABELS, FAULT_LIMIT))
+    if (!require(in, count, FAULT_MALFORMED) || !require(in, count <= LIMIT_LABELS, FAULT_LABELS))
         return 0;
     struct label *labels = calloc(count, sizeof *labels);
     for (size_t i = 0; labels && i < count; i++) {
@@ -137,7 +156,7 @@ void dictionary_free(struct dictionary *in)
 {
     intern_free(&in->text_copies);
     buffer_free(&in->clean_text);
-    free((void *)in->texts.items);
+    free(in->texts.items);
     free((void *)in->types.items);
     free(in->threads.items);
     free(in->label_sets.items);

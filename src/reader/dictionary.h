@@ -9,8 +9,20 @@
 enum decode_fault {
     FAULT_NONE,
     FAULT_MALFORMED,
-    FAULT_LIMIT,
-    FAULT_MEMORY
+    FAULT_MEMORY,
+    /* Each of these is a limit that was passed. */
+    FAULT_BLOCK,
+    FAULT_TEXT,
+    FAULT_DEPTH,
+    FAULT_LABELS,
+    FAULT_TYPES,
+    FAULT_SEGMENT,
+    FAULT_CATALOG
+};
+
+struct read_text {
+    const char *text;
+    const char *kept; /* the catalog's copy, once a method has needed one */
 };
 
 struct dictionary {
@@ -21,7 +33,7 @@ struct dictionary {
     struct intern text_copies;
     struct buffer clean_text;
     size_t used_text_bytes;
-    ARRAY(const char *) texts;
+    ARRAY(struct read_text) texts;
     ARRAY(const struct event_type *) types;
     ARRAY(uint32_t) threads, label_sets; /* ids in the catalog */
 };
@@ -55,7 +67,8 @@ static inline uint32_t number_of(struct dictionary *in, uint64_t reference, size
 const char *take_text(struct dictionary *in);
 /* The text, for a definition. Each use costs time by its length, so their sum has a limit. */
 const char *use_text(struct dictionary *in, const char *text);
-const char *take_name(struct dictionary *in);
+/* A text for a definition, as the catalog holds it. */
+const char *take_kept_name(struct dictionary *in);
 /* NULL after a fault. */
 const struct event_type *take_type(struct dictionary *in);
 uint32_t take_thread(struct dictionary *in);

@@ -20,6 +20,7 @@ static void read_recording(struct source *source)
     if (!source_allocated(source, reader))
         return;
     reader_share_types(reader, &lasting_types);
+    reader_stop_when(reader, source->has_enough);
     struct error error;
     bool readable = true;
     for (size_t size = 1; readable && size;) {
@@ -56,14 +57,12 @@ static void read_source(struct source *source)
         collapsed_read(source);
 }
 
-bool input_read(const char *path, struct catalog *catalog, struct reader_listener listener,
-                struct reader_status *status, struct error *error)
+static bool read_path(const char *path, struct source source, struct error *error)
 {
     bool standard = strcmp(path, "-") == 0;
     struct error cause;
-    struct source source = {
-        .catalog = catalog, .listener = listener, .status = status, .error = &cause};
-    *status = (struct reader_status){0};
+    source.error = &cause;
+    *source.status = (struct reader_status){0};
     gzFile file =
         standard ? gzdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r") : gzopen(path, "re");
     source.file = file;
@@ -76,4 +75,20 @@ bool input_read(const char *path, struct catalog *catalog, struct reader_listene
     buffer_free(&source.ahead);
     return !source.failed || error_set(error, "cannot read %s: %s",
                                        standard ? "standard input" : path, cause.message);
+}
+
+bool input_read(const char *path, struct catalog *catalog, struct reader_listener listener,
+                struct reader_status *status, struct error *error)
+{
+    static const bool never;
+    struct source source = {.catalog = catalog, listener, &never, status};
+    return read_path(path, source, error);
+}
+
+void input_glance(const char *path, struct catalog *catalog, struct reader_listener listener,
+                  const bool *has_enough)
+{
+    struct reader_status status;
+    struct error ignored;
+    read_path(path, (struct source){.catalog = catalog, listener, has_enough, &status}, &ignored);
 }

@@ -4,27 +4,33 @@
 
 /* Each of the functions that return a number returns 0 after a fault. */
 
-/* A list is full when its count is a power of two. It then moves to the end of the pool. */
+/* A list's part of the pool is full at each power of two. It then moves to the pool's end. */
 static uint32_t append(struct path_decoder *paths, struct dictionary *in, struct list *list,
                        uint32_t number)
 {
-    if (!(list->count & (list->count - 1))) {
-        size_t start = paths->pool.count, end = start + (list->count ? 2 * list->count : 1);
+    if (!list->count) {
+        list->count = 1;
+        return list->first = number;
+    }
+    uint32_t pooled = list->count - 1;
+    if (!(pooled & (pooled - 1))) {
+        size_t start = paths->pool.count, end = start + (pooled ? 2 * pooled : 1);
         if (!require(in, array_reserve(&paths->pool, end), FAULT_MEMORY))
             return 0;
-        memcpy(paths->pool.items + start, paths->pool.items + list->start,
-               list->count * sizeof number);
+        memcpy(paths->pool.items + start, paths->pool.items + list->start, pooled * sizeof number);
         list->start = (uint32_t)start;
         paths->pool.count = end;
     }
-    return paths->pool.items[list->start + list->count++] = number;
+    list->count++;
+    return paths->pool.items[list->start + pooled] = number;
 }
 
 static uint32_t item(const struct path_decoder *paths, struct dictionary *in, struct list list,
                      uint64_t index)
 {
-    return require(in, index < list.count, FAULT_MALFORMED) ? paths->pool.items[list.start + index]
-                                                            : 0;
+    if (!require(in, index < list.count, FAULT_MALFORMED))
+        return 0;
+    return index ? paths->pool.items[list.start + index - 1] : list.first;
 }
 
 static uint32_t take_class(struct path_decoder *paths, struct dictionary *in, uint32_t usual)
@@ -34,8 +40,8 @@ static uint32_t take_class(struct path_decoder *paths, struct dictionary *in, ui
         return require(in, usual, FAULT_MALFORMED) ? usual : 0;
     if (reference != REFERENCE_NEW)
         return number_of(in, reference, paths->classes.count);
-    struct read_class class = {.holder = take_text(in)};
-    class.file = take_text(in);
+    struct read_class class = {.holder = take_kept_name(in)};
+    class.file = take_kept_name(in);
     return require(in, array_push(&paths->classes, class), FAULT_MEMORY)
                ? (uint32_t)paths->classes.count
                : 0;
@@ -49,9 +55,9 @@ static uint32_t define_method(struct path_decoder *paths, struct dictionary *in,
     const struct read_class *class = &paths->classes.items[read.class - 1];
     struct method method = {.holder = use_text(in, class->holder)};
     method.file = use_text(in, class->file);
-    method.name = take_name(in);
-    method.descriptor = take_name(in);
-    read.id = catalog_add_method(in->catalog, method);
+    method.name = take_kept_name(in);
+    method.descriptor = take_kept_name(in);
+    read.id = catalog_add_kept_method(in->catalog, method);
     return require(in, read.id && array_push(&paths->methods, read), FAULT_MEMORY)
                ? (uint32_t)paths->methods.count - 1
                : 0;
@@ -129,7 +135,7 @@ struct stack take_path(struct path_decoder *paths, struct dictionary *in, uint32
         number = step == STEP_NEW
                      ? define_edge(paths, in, number)
                      : item(paths, in, paths->frames.items[number].edges, step - STEP_FIRST);
-        if (!number || !require(in, depth < most, FAULT_LIMIT))
+        if (!number || !require(in, depth < most, FAULT_DEPTH))
             break;
         paths->path[depth++] = paths->frames.items[number].id;
     }

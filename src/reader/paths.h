@@ -5,9 +5,10 @@
 #include "base/map.h"
 #include "reader/dictionary.h"
 
-/* A list of numbers that stands in the decoder's pool. */
+/* A list of numbers. Most stacks follow first edges, so the first number is at hand, and only the
+ * others stand in the decoder's pool. */
 struct list {
-    uint32_t start, count;
+    uint32_t first, start, count;
 };
 
 /* Numbers start at 1. Frame 0, of method 0, calls the root of every stack. */
@@ -18,7 +19,7 @@ struct read_frame {
 };
 
 struct read_class {
-    const char *holder, *file;
+    const char *holder, *file; /* the catalog's */
 };
 
 struct read_method {

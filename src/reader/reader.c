@@ -35,6 +35,11 @@ void reader_share_types(struct reader *reader, struct type_table *table)
     reader->segment.in.type_table = table;
 }
 
+void reader_stop_when(struct reader *reader, const bool *has_enough)
+{
+    reader->segment.has_enough = has_enough;
+}
+
 void reader_free(struct reader *reader)
 {
     if (!reader)
@@ -93,14 +98,23 @@ static size_t skip_bad_block(struct reader *reader, size_t size)
 
 static void refuse(struct reader *reader, enum decode_fault fault)
 {
+    static const struct {
+        int amount;
+        const char *unit;
+    } limits[] = {
+        [FAULT_BLOCK] = {BLOCK_MAX_BYTES >> 20, "MiB a block"},
+        [FAULT_TEXT] = {LIMIT_TEXT_BYTES >> 20, "MiB a text"},
+        [FAULT_DEPTH] = {STACK_MAX_DEPTH, "frames a stack"},
+        [FAULT_LABELS] = {LIMIT_LABELS, "labels an event"},
+        [FAULT_TYPES] = {LIMIT_TYPES, "types of event"},
+        [FAULT_SEGMENT] = {LIMIT_SEGMENT_BYTES >> 20, "MiB to decode a segment"},
+        [FAULT_CATALOG] = {LIMIT_CATALOG_BYTES >> 20, "MiB for all names and frames"},
+    };
     if (fault == FAULT_MEMORY)
         error_set(&reader->refusal, "out of memory");
     else
-        error_set(&reader->refusal,
-                  "the recording passes a limit: %d MiB a block, %d MiB a text, %d frames a stack, "
-                  "%d labels an event, %d MiB of memory a segment, or %d MiB for all names",
-                  BLOCK_MAX_BYTES >> 20, LIMIT_TEXT_BYTES >> 20, STACK_MAX_DEPTH, LIMIT_LABELS,
-                  LIMIT_SEGMENT_BYTES >> 20, LIMIT_CATALOG_BYTES >> 20);
+        error_set(&reader->refusal, "the recording passes a limit: %d %s", limits[fault].amount,
+                  limits[fault].unit);
 }
 
 static size_t read_block(struct reader *reader, struct block_header header, const uint8_t *payload)
@@ -162,7 +176,7 @@ static size_t step(struct reader *reader, struct cursor bytes, bool at_end)
         return 0;
     }
     if (header.payload_bytes > BLOCK_MAX_BYTES) {
-        refuse(reader, FAULT_LIMIT);
+        refuse(reader, FAULT_BLOCK);
         return 0;
     }
     if (header.flags & BLOCK_CLOSES)

@@ -37,6 +37,9 @@ bool reader_finish(struct reader *reader, struct error *error);
 bool reader_is_between_segments(const struct reader *reader);
 const struct reader_status *reader_status(const struct reader *reader);
 
+/* Passes on no more events once `*has_enough` is true. The status then means nothing. */
+void reader_stop_when(struct reader *reader, const bool *has_enough);
+
 struct type_table;
 /* Keeps event types in `table`, which outlives the reader. Call it before the first bytes. */
 void reader_share_types(struct reader *reader, struct type_table *table);

@@ -39,7 +39,7 @@ static bool open_columns(struct segment *segment, struct cursor payload)
     size_t sizes[COLUMN_COUNT], total = 0;
     for (int i = 0; i < COLUMN_COUNT; i++) {
         sizes[i] = cursor_varint(&payload);
-        if (!require(in, sizes[i] <= BLOCK_MAX_BYTES - total, FAULT_LIMIT))
+        if (!require(in, sizes[i] <= BLOCK_MAX_BYTES - total, FAULT_BLOCK))
             return false;
         total += sizes[i];
     }
@@ -129,12 +129,13 @@ static void take_event(struct segment *segment, const struct reader_listener *li
         listener->event(listener->context, &event);
 }
 
-static bool within_limits(const struct segment *segment)
+static bool check_memory(struct segment *segment)
 {
-    const struct dictionary *in = &segment->in;
-    return dictionary_bytes(in) + segment->lanes.bytes + path_decoder_bytes(&segment->paths) <=
-               LIMIT_SEGMENT_BYTES &&
-           catalog_bytes(in->catalog) + type_table_bytes(in->type_table) <= LIMIT_CATALOG_BYTES;
+    struct dictionary *in = &segment->in;
+    size_t own = dictionary_bytes(in) + segment->lanes.bytes + path_decoder_bytes(&segment->paths);
+    size_t lasting = catalog_bytes(in->catalog) + type_table_bytes(in->type_table);
+    return require(in, own <= LIMIT_SEGMENT_BYTES, FAULT_SEGMENT) &&
+           require(in, lasting <= LIMIT_CATALOG_BYTES, FAULT_CATALOG);
 }
 
 enum decode_fault segment_decode(struct segment *segment, struct cursor payload,
@@ -145,9 +146,12 @@ enum decode_fault segment_decode(struct segment *segment, struct cursor payload,
     int64_t to_ns = (int64_t)((uint64_t)from_ns + cursor_varint(&payload));
     if (!open_columns(segment, payload))
         return in->fault;
-    for (size_t count = 0; !in->fault && cursor_left(&in->columns[COLUMN_LANES]); count++)
-        if (count % EVENTS_BETWEEN_CHECKS || require(in, within_limits(segment), FAULT_LIMIT))
+    for (size_t count = 0; !in->fault && cursor_left(&in->columns[COLUMN_LANES]); count++) {
+        if (segment->has_enough && *segment->has_enough)
+            return FAULT_NONE;
+        if (count % EVENTS_BETWEEN_CHECKS || check_memory(segment))
             take_event(segment, listener);
+    }
     for (int i = 0; i < COLUMN_COUNT; i++)
         require(in, !cursor_left(&in->columns[i]), FAULT_MALFORMED);
     if (!in->fault && listener->block)

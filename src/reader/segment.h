@@ -10,7 +10,8 @@ struct segment {
     struct lanes lanes;
     struct path_decoder paths;
     struct ZSTD_DCtx_s *stream;
-    struct buffer plain; /* the columns of one block */
+    struct buffer plain;    /* the columns of one block */
+    const bool *has_enough; /* see reader_stop_when; may be NULL */
 };
 
 /* Passes on the block's events, up to the first fault. After one, the segment must end. */

@@ -38,6 +38,10 @@ bool source_check_memory(struct source *source, size_t other_bytes)
 
 static void read_more(struct source *source)
 {
+    if (*source->has_enough) {
+        source->file = NULL;
+        return;
+    }
     uint8_t *room = buffer_room(&source->ahead, READ_BYTES);
     int size = source_allocated(source, room) ? gzread(source->file, room, READ_BYTES) : 0;
     int code = Z_OK;

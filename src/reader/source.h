@@ -12,6 +12,7 @@ struct source {
 
     struct catalog *catalog;
     struct reader_listener listener;
+    const bool *has_enough; /* once true, the listener wants no more events */
     struct reader_status *status;
     struct error *error;
 };

@@ -20,6 +20,11 @@ uint32_t catalog_add_method(struct catalog *catalog, struct method method)
     if (!own(catalog, &method.holder) || !own(catalog, &method.name) ||
         !own(catalog, &method.descriptor) || !own(catalog, &method.file))
         return 0;
+    return catalog_add_kept_method(catalog, method);
+}
+
+uint32_t catalog_add_kept_method(struct catalog *catalog, struct method method)
+{
     return intern_add(&catalog->methods, &method, sizeof method);
 }
 

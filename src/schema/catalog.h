@@ -63,6 +63,8 @@ uint32_t catalog_add_method(struct catalog *catalog, struct method method);
 uint32_t catalog_add_frame(struct catalog *catalog, struct frame frame);
 uint32_t catalog_add_thread(struct catalog *catalog, struct thread_identity thread);
 uint32_t catalog_add_labels(struct catalog *catalog, const struct label *labels, size_t count);
+/* For a method whose texts all came from catalog_text. */
+uint32_t catalog_add_kept_method(struct catalog *catalog, struct method method);
 /* A frame that has only a name and perhaps a library: anything but a Java method. */
 uint32_t catalog_add_symbol(struct catalog *catalog, enum frame_kind kind, const char *name,
                             const char *file);

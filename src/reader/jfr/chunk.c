@@ -4,6 +4,7 @@
 #include "reader/bounds.h"
 #include "schema/jfr_layout.h"
 
+#include <endian.h>
 #include <string.h>
 
 struct cursor jfr_at(const struct jfr_chunk *chunk, uint64_t offset)
@@ -25,14 +26,26 @@ struct cursor jfr_next_event(struct cursor *events)
     return event;
 }
 
+/* This passes over most of a file, so it takes eight bytes at a time where it can. */
 static void skip_integers(struct cursor *in, uint64_t count)
 {
-    /* No branch depends on the bytes: this loop passes over most of a file. */
     const uint8_t *at = in->at;
-    for (unsigned length = 0; count && at < in->end; at++) {
-        unsigned ends = (*at < 0x80) | (length == 8);
-        length = (length + 1) & (ends - 1);
-        count -= ends;
+    unsigned length = 0; /* of the unfinished integer */
+    while (count && at < in->end) {
+        uint64_t ends = 0;
+        if (count >= sizeof ends && (size_t)(in->end - at) >= sizeof ends) {
+            memcpy(&ends, at, sizeof ends);
+            ends = ~le64toh(ends) & 0x8080808080808080U;
+        }
+        if (ends && length + (unsigned)__builtin_ctzll(ends) / 8 <= 8) {
+            count -= (ends >> 7) * 0x0101010101010101U >> 56;
+            length = (unsigned)__builtin_clzll(ends) / 8;
+            at += sizeof ends;
+        } else {
+            unsigned is_last = (*at++ < 0x80) | (length == 8);
+            length = (length + 1) & (is_last - 1);
+            count -= is_last;
+        }
     }
     in->at = at;
     in->failed |= count != 0;

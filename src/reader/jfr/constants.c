@@ -26,7 +26,7 @@ static struct map *memory_of(const struct jfr_record *record, enum jfr_field_nam
         return NULL;
     /* A result means something only to the kind of field that stored it. */
     enum jfr_field_name use =
-        name == JFR_stackTrace || name == JFR_method ? name
+        name == JFR_stackTrace || name == JFR_method || name == JFR_type ? name
         : name == JFR_objectClass || name == JFR_monitorClass || name == JFR_parkedClass
             ? JFR_objectClass
             : JFR_eventThread;
@@ -105,12 +105,22 @@ static uint32_t method_of(struct jfr_chunk *chunk, const struct jfr_record *fram
     return remember(chunk, frame, JFR_method, catalog_add_method(chunk->source->catalog, method));
 }
 
-static enum frame_kind kind_of(const struct method *method, const char *description)
+static enum frame_kind described_kind(struct jfr_chunk *chunk, const struct jfr_record *frame)
 {
-    enum frame_kind described = FRAME_JAVA;
+    uint32_t known = recall(frame, JFR_type);
+    if (known)
+        return known - 1;
+    const char *description = jfr_text(chunk, frame, JFR_type);
+    enum frame_kind kind = FRAME_JAVA;
     for (enum jfr_frame_type type = 0; type < JFR_FRAME_TYPE_COUNT; type++)
         if (strcmp(description, jfr_frame_type(type).description) == 0)
-            described = jfr_frame_type(type).kind;
+            kind = jfr_frame_type(type).kind;
+    remember(chunk, frame, JFR_type, kind + 1);
+    return kind;
+}
+
+static enum frame_kind kind_of(const struct method *method, enum frame_kind described)
+{
     if (*method->holder)
         return described <= FRAME_JNI ? described : FRAME_JAVA;
     if (described == FRAME_KERNEL)
@@ -131,7 +141,7 @@ static uint32_t read_frame(struct jfr_chunk *chunk, const struct jfr_type *type,
     if (!frame.method)
         return 0;
     const struct method *method = catalog_method(catalog, frame.method);
-    frame.kind = kind_of(method, jfr_text(chunk, &record, JFR_type));
+    frame.kind = kind_of(method, described_kind(chunk, &record));
     /* Flight Recorder has one frame type for both compilers. */
     const struct jfr_field *frame_type = type->named[JFR_type];
     if (frame.kind == FRAME_C2 && frame_type->type->pool.count <= JFR_C1_COMPILED)

@@ -158,7 +158,8 @@ void jfr_import_events(struct jfr_chunk *chunk, struct cursor events, struct jfr
     run_pass(&import, events, SURVEY);
     if (!chunk->damaged && !chunk->source->failed)
         announce(&import);
-    run_pass(&import, events, IMPORT);
+    if (!*chunk->source->has_enough)
+        run_pass(&import, events, IMPORT);
     jfr_constants_free(&import.constants);
     map_free(&import.heap_kib_after);
     map_free(&import.cause_numbers);
