@@ -1,5 +1,6 @@
 #include "output/jfr_pools.h"
 
+#include "model/memory.h"
 #include "output/jfr_bytes.h"
 
 /* Where to write the constant's fields, or NULL when the chunk has it. */
@@ -81,12 +82,18 @@ static void add_method(struct jfr_pools *pools, uint32_t frame_id)
 
 static void put_frame(struct jfr_pools *pools, struct buffer *entry, uint32_t id)
 {
-    const struct frame *frame = catalog_frame(pools->functions->catalog, id);
-    add_method(pools, id);
-    jfr_put(entry, frame->method);
-    jfr_put(entry, frame->line);
-    jfr_put(entry, frame->bci < 0 ? 0 : (uint32_t)frame->bci);
-    jfr_put(entry, jfr_frame_type_of(frame->kind));
+    array_extend(&pools->frames, (size_t)id + 1);
+    struct jfr_frame *known = &pools->frames.items[id];
+    if (known->chunk != pools->earlier_chunks + 1) {
+        const struct frame *frame = catalog_frame(pools->functions->catalog, id);
+        add_method(pools, id);
+        *known = (struct jfr_frame){.chunk = pools->earlier_chunks + 1};
+        const uint32_t fields[] = {frame->method, frame->line, frame->bci < 0 ? 0 : frame->bci};
+        for (size_t i = 0; i < COUNT_OF(fields); i++)
+            known->size += varint_put(known->bytes + known->size, fields[i]);
+        known->bytes[known->size++] = (uint8_t)jfr_frame_type_of(frame->kind);
+    }
+    buffer_append(entry, known->bytes, known->size);
 }
 
 static void put_stack(struct jfr_pools *pools, struct buffer *entry, struct stack stack)
@@ -145,6 +152,7 @@ void jfr_put_checkpoint(struct jfr_pools *pools, struct buffer *out)
         map_free(&pool->keys);
     }
     pools->earlier_stacks += intern_count(&pools->stacks);
+    pools->earlier_chunks++;
     intern_free(&pools->stacks);
     jfr_put_event(out, &body);
     buffer_free(&body);
@@ -164,6 +172,7 @@ void jfr_pools_free(struct jfr_pools *pools)
         buffer_free(&pools->pools[type].entries);
         map_free(&pools->pools[type].keys);
     }
+    array_free(&pools->frames);
     intern_free(&pools->texts);
     intern_free(&pools->stacks);
     buffer_free(&pools->scratch);

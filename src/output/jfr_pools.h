@@ -12,12 +12,20 @@ struct jfr_pool {
     struct map keys; /* those in the open chunk */
 };
 
+/* A frame as a stack holds it. Stacks repeat few frames many times. */
+struct jfr_frame {
+    uint32_t chunk; /* the last one that has its method, from 1; 0 until the frame is encoded */
+    uint8_t size, bytes[2 * VARINT_MAX_BYTES];
+};
+
 struct jfr_pools {
     struct functions *functions;
     struct jfr_pool pools[TYPE_STACK_TRACE + 1];
     struct intern texts;
     struct intern stacks; /* of the open chunk */
     uint64_t earlier_stacks;
+    uint32_t earlier_chunks;
+    ARRAY(struct jfr_frame) frames; /* by the catalog's id */
     struct buffer scratch;
 };
 

@@ -95,6 +95,10 @@ for type in ExecutionSample ObjectAllocationSample JavaMonitorEnter ThreadPark G
     assert_contains printed "jdk.$type {"
 done
 
+if (($(jdk_major_version) >= 21)); then
+    assert_matches <(jfr -J-XX:TieredStopAtLevel=1 view gc again.jfr) '^[0-9:]+ +0 .*[0-9] [kM]B .*[0-9] ms$'
+fi
+
 # A key must mean the same in every chunk.
 long=$(head -c 1000000 /dev/zero | tr '\0' x)
 printf '%s\n' 'A.a;B.b 3' "A.a;C.$long"{1..14}' 1' 'D.d;B.b 2' 'A.a;B.b 1' >long.txt
