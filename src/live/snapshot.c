@@ -75,7 +75,6 @@ static void add_methods(struct panel *panel, const struct profile *profile,
         row->figures[0] = (double)totals[id].self / (double)series->weight;
         row->figures[1] = (double)totals[id].total / (double)series->weight;
     }
-    tree_accumulate(&series->tree, weights);
     for (size_t i = 1; i < series->tree.nodes.count; i++) {
         const struct node *node = &series->tree.nodes.items[i];
         if (outermost[i] && node->parent && weights[i])

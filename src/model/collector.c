@@ -95,7 +95,8 @@ static uint32_t add_branch(struct tree *tree, struct functions *functions, uint3
                            struct stack rest, uint32_t *added)
 {
     size_t count = tree->nodes.count + rest.depth;
-    must(count < UINT32_MAX && array_reserve(&tree->nodes, count));
+    if (count > tree->nodes.capacity)
+        tree_grow(tree, count);
     struct node *nodes = tree->nodes.items;
     uint32_t node = nodes[parent].first_child = (uint32_t)tree->nodes.count;
     uint32_t depth = nodes[parent].depth;

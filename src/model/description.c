@@ -29,16 +29,11 @@ static bool take_process(struct profile *profile, const struct event *event)
                               .main = text_field(profile, event, "main"),
                               .jvm = text_field(profile, event, "jvm"),
                               .java_version = text_field(profile, event, "java_version")};
-    size_t at = profile->processes.count;
-    while (at && (profile->processes.items[at - 1].pid != process.pid ||
-                  profile->processes.items[at - 1].host != process.host))
-        at--;
-    if (!at) {
-        at = profile->processes.count + 1;
-        array_extend(&profile->processes, at);
-    }
-    profile->processes.items[at - 1] = process;
-    profile->process = (uint32_t)at;
+    const uint64_t key[] = {process.pid, (uintptr_t)process.host};
+    profile->process = intern_add(&profile->process_keys, key, sizeof key);
+    must(profile->process);
+    array_extend(&profile->processes, profile->process);
+    profile->processes.items[profile->process - 1] = process;
     return true;
 }
 

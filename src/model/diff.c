@@ -33,6 +33,14 @@ struct comparison {
     struct side sides[SIDE_COUNT];
     bool *outermost;
     size_t figure_count;
+    double node_deviations, function_deviations;
+};
+
+/* The figures of one slice of time. It has few of the nodes, and costs time only by those. */
+struct slice {
+    uint64_t *figures;
+    bool *is_reached;        /* by node */
+    ARRAY(uint32_t) reached; /* each after its parent */
 };
 
 static struct change *change_at(struct diff *diff, size_t figure)
@@ -44,22 +52,19 @@ static struct change *change_at(struct diff *diff, size_t figure)
     return figure % 2 ? &function->total : &function->self;
 }
 
-static double deviations_at(const struct diff *diff, size_t figure)
+static double deviations_at(const struct comparison *comparison, size_t figure)
 {
-    size_t node_count = diff->tree.nodes.count;
-    return noise_deviations(figure && figure < node_count ? node_count : diff->changes.count);
+    return figure && figure < comparison->diff->tree.nodes.count ? comparison->node_deviations
+                                                                 : comparison->function_deviations;
 }
 
-/* Turns a value for each node, which it frees, into a value for each figure. */
-static uint64_t *figures_of(const struct comparison *comparison, uint64_t *self_by_node)
+/* Turns each node's own value, at the start of `figures`, into a value for each figure. */
+static uint64_t *complete_figures(const struct comparison *comparison, uint64_t *figures)
 {
     const struct diff *diff = comparison->diff;
     size_t node_count = diff->tree.nodes.count;
     struct function_total *totals =
-        function_totals(&diff->tree, &diff->functions, comparison->outermost, self_by_node);
-    uint64_t *figures = realloc(self_by_node, comparison->figure_count * sizeof *figures);
-    must(figures);
-    tree_accumulate(&diff->tree, figures);
+        function_totals(&diff->tree, &diff->functions, comparison->outermost, figures);
     for (size_t i = 0; i < diff->changes.count; i++) {
         figures[node_count + 2 * i] = totals[i].self;
         figures[node_count + 2 * i + 1] = totals[i].total;
@@ -99,14 +104,14 @@ static double variance_unit(const struct side *side)
 static uint64_t *sum_cells(const struct comparison *comparison, const struct side *side,
                            bool variances)
 {
-    uint64_t *self = allocate(comparison->diff->tree.nodes.count, sizeof *self);
+    uint64_t *self = allocate(comparison->figure_count, sizeof *self);
     double unit = variance_unit(side);
     for (size_t i = 0; i < side->series->cells.count; i++) {
         const struct cell *cell = &side->series->cells.items[i];
         self[side->nodes[cell->node]] +=
             variances ? (uint64_t)fmin(cell->weight_squares / unit, 0x1p60) : cell->weight;
     }
-    return figures_of(comparison, self);
+    return complete_figures(comparison, self);
 }
 
 static void compare_counts(struct comparison *comparison)
@@ -119,6 +124,15 @@ static void compare_counts(struct comparison *comparison)
         variances[side] = sum_cells(comparison, &comparison->sides[side], true);
     }
     for (size_t i = 0; i < comparison->figure_count; i++) {
+        /* Most nodes are the only child of the one before. */
+        bool repeats = i > 1 && i < diff->tree.nodes.count;
+        for (int side = 0; side < SIDE_COUNT && repeats; side++)
+            repeats = weights[side][i] == weights[side][i - 1] &&
+                      variances[side][i] == variances[side][i - 1];
+        if (repeats) {
+            diff->nodes[i] = diff->nodes[i - 1];
+            continue;
+        }
         struct observation seen[SIDE_COUNT];
         for (int side = 0; side < SIDE_COUNT; side++) {
             double weight = (double)weights[side][i];
@@ -126,9 +140,10 @@ static void compare_counts(struct comparison *comparison)
             seen[side] = (struct observation){weight, weight > 0 ? variance / weight
                                                                  : comparison->sides[side].grain};
         }
-        *change_at(diff, i) = (struct change){
-            seen[BEFORE].weight, diff->scale * seen[AFTER].weight,
-            noise_of_counting(seen[BEFORE], seen[AFTER], diff->scale, deviations_at(diff, i))};
+        *change_at(diff, i) =
+            (struct change){seen[BEFORE].weight, diff->scale * seen[AFTER].weight,
+                            noise_of_counting(seen[BEFORE], seen[AFTER], diff->scale,
+                                              deviations_at(comparison, i))};
     }
     for (int side = 0; side < SIDE_COUNT; side++) {
         free(weights[side]);
@@ -136,18 +151,56 @@ static void compare_counts(struct comparison *comparison)
     }
 }
 
-static uint64_t *sum_slice(const struct comparison *comparison, const struct side *side, int slice)
+static void add_to_slice(struct slice *slice, const struct tree *tree, uint32_t leaf,
+                         uint64_t weight)
 {
-    uint64_t *self = allocate(comparison->diff->tree.nodes.count, sizeof *self);
+    const struct node *nodes = tree->nodes.items;
+    uint64_t *by_function = slice->figures + tree->nodes.count;
+    slice->figures[leaf] += weight;
+    by_function[2 * (size_t)nodes[leaf].function] += weight;
+    if (nodes[leaf].kinds & 1U << FUNCTION_CLASS)
+        by_function[2 * (size_t)nodes[nodes[leaf].parent].function] += weight;
+    uint32_t known = leaf;
+    for (; known && !slice->is_reached[known]; known = nodes[known].parent)
+        slice->is_reached[known] = true;
+    size_t end = slice->reached.count + nodes[leaf].depth - nodes[known].depth;
+    must(array_reserve(&slice->reached, end));
+    slice->reached.count = end;
+    for (uint32_t at = leaf; at != known; at = nodes[at].parent)
+        slice->reached.items[--end] = at;
+}
+
+static void sum_slice(struct slice *slice, const struct comparison *comparison,
+                      const struct side *side, int number)
+{
+    const struct tree *tree = &comparison->diff->tree;
     const struct profile *profile = side->profile;
     int64_t slice_ns = (profile->end_ns - profile->start_ns) / NOISE_SLICES;
-    int64_t from_ns = profile->start_ns + slice * slice_ns;
+    int64_t from_ns = profile->start_ns + number * slice_ns;
     for (size_t i = 0; i < side->series->timeline.moments.count; i++) {
         const struct moment *moment = &side->series->timeline.moments.items[i];
         if (moment->time_ns >= from_ns && moment->time_ns < from_ns + slice_ns)
-            self[side->nodes[side->series->cells.items[moment->cell].node]] += moment->weight;
+            add_to_slice(slice, tree, side->nodes[side->series->cells.items[moment->cell].node],
+                         moment->weight);
     }
-    return figures_of(comparison, self);
+    uint64_t *by_function = slice->figures + tree->nodes.count;
+    for (size_t i = slice->reached.count; i-- > 0;) {
+        uint32_t id = slice->reached.items[i];
+        slice->figures[tree->nodes.items[id].parent] += slice->figures[id];
+        if (comparison->outermost[id])
+            by_function[2 * (size_t)tree->nodes.items[id].function + 1] += slice->figures[id];
+    }
+}
+
+static void clear_slice(struct slice *slice, const struct diff *diff)
+{
+    for (size_t i = 0; i < slice->reached.count; i++) {
+        slice->figures[slice->reached.items[i]] = 0;
+        slice->is_reached[slice->reached.items[i]] = false;
+    }
+    slice->figures[0] = slice->reached.count = 0;
+    memset(slice->figures + diff->tree.nodes.count, 0,
+           2 * diff->changes.count * sizeof *slice->figures);
 }
 
 struct suspect {
@@ -163,25 +216,33 @@ static void allow_for_bursts(struct comparison *comparison)
     for (size_t i = 0; i < comparison->figure_count; i++)
         if (change_is_real(change_at(diff, i)))
             must(array_push(&suspects, (struct suspect){.figure = i}));
-    for (int side = 0; side < SIDE_COUNT && suspects.count; side++) {
-        for (int slice = 0; slice < NOISE_SLICES; slice++) {
-            uint64_t *figures = sum_slice(comparison, &comparison->sides[side], slice);
+    if (!suspects.count)
+        return;
+    uint64_t *figures = allocate(comparison->figure_count, sizeof *figures);
+    struct slice slice = {figures, .is_reached = allocate(diff->tree.nodes.count, sizeof(bool))};
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        for (int number = 0; number < NOISE_SLICES; number++) {
+            sum_slice(&slice, comparison, &comparison->sides[side], number);
             /* Shares do not move when a whole slice is busier than another. */
             double mean = (double)comparison->sides[side].series->weight / NOISE_SLICES;
             double scale = diff->by_share && figures[0] ? mean / (double)figures[0] : 1;
             for (size_t i = 0; i < suspects.count; i++)
-                suspects.items[i].slices[side][slice] =
+                suspects.items[i].slices[side][number] =
                     scale * (double)figures[suspects.items[i].figure];
-            free(figures);
+            clear_slice(&slice, diff);
         }
     }
+    array_free(&slice.reached);
+    free(slice.is_reached);
+    free(figures);
     for (size_t i = 0; i < suspects.count; i++) {
         const struct suspect *suspect = &suspects.items[i];
         double variance =
             noise_variance_of_slices(suspect->slices[BEFORE]) +
             noise_variance_of_slices(suspect->slices[AFTER]) * diff->scale * diff->scale;
         struct change *change = change_at(diff, suspect->figure);
-        change->noise = fmax(change->noise, deviations_at(diff, suspect->figure) * sqrt(variance));
+        change->noise =
+            fmax(change->noise, deviations_at(comparison, suspect->figure) * sqrt(variance));
     }
     array_free(&suspects);
 }
@@ -274,6 +335,8 @@ bool diff_compare(struct diff *diff, const struct profile *before, const struct 
         diff->changes.items[i].function = i;
     comparison.outermost = tree_outermost(&diff->tree, &diff->functions);
     comparison.figure_count = diff->tree.nodes.count + 2 * diff->changes.count;
+    comparison.node_deviations = noise_deviations(diff->tree.nodes.count);
+    comparison.function_deviations = noise_deviations(diff->changes.count);
     compare_counts(&comparison);
     diff->moved_together = scaling == SCALE_USUAL && diff->scaling == SCALE_BY_DURATION &&
                            change_is_real(diff->nodes) && moved_together(&comparison);

@@ -1,35 +1,41 @@
 #include "model/functions.h"
 
-#include "base/mutf8.h"
+#include "model/demangle.h"
 #include "model/memory.h"
 #include "model/stable_name.h"
 
-#include <libiberty/demangle.h>
 #include <string.h>
 
-/* A function is known by these numbers. */
-struct function_key {
-    uint32_t name, line, kind;
+enum {
+    KIND_BITS = 4,
+    MOST_IDS = 1 << (32 - KIND_BITS) /* of names, and of functions */
 };
 
 static uint32_t add_keyed(struct functions *functions, uint32_t name, struct function function)
 {
     bool kind_matters = function.kind >= FRAME_KIND_COUNT || functions->naming.split_tiers;
-    struct function_key key = {name, function.line, kind_matters ? function.kind : 0};
-    uint32_t id = intern_add(&functions->keys, &key, sizeof key);
-    must(name && id);
-    if (id >= functions->list.count) {
-        array_extend(&functions->list, id + 1);
-        function.name = intern_get(&functions->names, name);
-        functions->list.items[id] = function;
-    }
+    uint64_t key = map_pair(name << KIND_BITS | (kind_matters ? function.kind : 0), function.line);
+    uint32_t id = map_get(&functions->ids, key);
+    if (id)
+        return id;
+    array_extend(&functions->list, 1);
+    id = (uint32_t)functions->list.count;
+    function.name = intern_get(&functions->names, name);
+    must(id < MOST_IDS && array_push(&functions->list, function) &&
+         map_put(&functions->ids, key, id));
+    return id;
+}
+
+static uint32_t name_id(struct functions *functions, const char *name)
+{
+    uint32_t id = intern_add(&functions->names, name, strlen(name));
+    must(id && id < MOST_IDS);
     return id;
 }
 
 uint32_t functions_add(struct functions *functions, struct function function)
 {
-    return add_keyed(functions, intern_add(&functions->names, function.name, strlen(function.name)),
-                     function);
+    return add_keyed(functions, name_id(functions, function.name), function);
 }
 
 static void append_java_name(struct functions *functions, const char *name)
@@ -40,34 +46,32 @@ static void append_java_name(struct functions *functions, const char *name)
         buffer_text(&functions->name, name);
 }
 
-/* Without parameters, as Java methods are, so that overloads and clones are one function. */
 static void append_symbol(struct functions *functions, const char *symbol)
 {
-    char *plain = symbol[0] == '_' ? cplus_demangle(symbol, DMGL_AUTO | DMGL_ANSI) : NULL;
-    if (plain)
-        mutf8_append(&functions->name, plain, strlen(plain));
-    else if (strchr(symbol, '$'))
+    if (demangle_append(&functions->name, symbol))
+        return;
+    if (strchr(symbol, '$'))
         append_java_name(functions, symbol);
     else
         buffer_text(&functions->name, *symbol ? symbol : "[unknown]");
-    free(plain);
 }
 
-static uint32_t add_named(struct functions *functions, struct function function)
+/* Under the name that stands in the scratch buffer. */
+static struct named_method add_named(struct functions *functions, struct function function)
 {
-    function.name = buffer_string(&functions->name);
+    uint32_t name = name_id(functions, buffer_string(&functions->name));
     must(!functions->name.failed);
-    return functions_add(functions, function);
+    return (struct named_method){add_keyed(functions, name, function), name};
 }
 
 uint32_t functions_add_class(struct functions *functions, const char *name)
 {
     functions->name.size = 0;
     append_java_name(functions, name);
-    return add_named(functions, (struct function){.file = "", .kind = FUNCTION_CLASS});
+    return add_named(functions, (struct function){.file = "", .kind = FUNCTION_CLASS}).function;
 }
 
-static uint32_t add_method(struct functions *functions, const struct frame *frame)
+static struct named_method add_method(struct functions *functions, const struct frame *frame)
 {
     const struct method *method = catalog_method(functions->catalog, frame->method);
     struct function function = {.file = method->file, .kind = frame->kind};
@@ -90,31 +94,31 @@ static uint32_t add_method(struct functions *functions, const struct frame *fram
     return add_named(functions, function);
 }
 
-static uint32_t add_variant(struct functions *functions, uint32_t whole, const struct frame *frame)
+static uint32_t add_variant(struct functions *functions, struct named_method whole,
+                            const struct frame *frame)
 {
-    struct function function = *function_at(functions, whole);
-    const struct function_key *key = intern_get(&functions->keys, whole);
+    struct function function = *function_at(functions, whole.function);
     if (functions->naming.split_tiers)
         function.kind = frame->kind;
     if (functions->naming.split_lines)
         function.line = frame->line;
     if (!function.line || !functions->naming.show_lines)
-        return add_keyed(functions, key->name, function);
+        return add_keyed(functions, whole.name, function);
     functions->name.size = 0;
     buffer_printf(&functions->name, "%s:%u", function.name, function.line);
-    return add_named(functions, function);
+    return add_named(functions, function).function;
 }
 
 struct frame_name functions_name_frame(struct functions *functions, uint32_t frame_id)
 {
     const struct frame *frame = catalog_frame(functions->catalog, frame_id);
     array_extend(&functions->by_method, frame->method + 1);
-    uint32_t *known = &functions->by_method.items[frame->method];
-    if (!*known)
+    struct named_method *known = &functions->by_method.items[frame->method];
+    if (!known->function)
         *known = add_method(functions, frame);
-    uint32_t id = *known;
+    uint32_t id = known->function;
     if (functions->naming.split_lines || functions->naming.split_tiers)
-        id = add_variant(functions, id, frame);
+        id = add_variant(functions, *known, frame);
     array_extend(&functions->by_frame, frame_id + 1);
     return functions->by_frame.items[frame_id] = (struct frame_name){id, frame->kind};
 }
@@ -129,7 +133,7 @@ static int compare_functions(const void *left_id, const void *right_id, void *fu
 
 uint32_t *functions_ranks(const struct functions *functions)
 {
-    uint32_t count = intern_count(&functions->keys);
+    uint32_t count = (uint32_t)functions->ids.count;
     uint32_t *ids = allocate(count, sizeof *ids);
     for (uint32_t i = 0; i < count; i++)
         ids[i] = i + 1;
@@ -146,7 +150,7 @@ void functions_free(struct functions *functions)
     array_free(&functions->list);
     array_free(&functions->by_frame);
     array_free(&functions->by_method);
-    intern_free(&functions->keys);
+    map_free(&functions->ids);
     intern_free(&functions->names);
     buffer_free(&functions->name);
 }

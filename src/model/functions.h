@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "schema/catalog.h"
 
 /* These continue enum frame_kind. */
@@ -22,6 +23,10 @@ struct function {
     uint32_t method_at; /* name + method_at is "get"; both are 0 for all but Java methods */
 };
 
+struct named_method {
+    uint32_t function, name; /* ids */
+};
+
 struct naming {
     bool split_lines; /* a function for each line */
     bool show_lines;  /* and ":LINE" ends its name */
@@ -38,10 +43,11 @@ struct functions {
     const struct catalog *catalog;
     struct naming naming;
     ARRAY(struct function) list; /* by id; item 0 is unused */
-    struct intern keys, names;
+    struct intern names;
+    struct map ids;     /* by a name's id, a line and a kind */
     struct buffer name; /* scratch */
     ARRAY(struct frame_name) by_frame;
-    ARRAY(uint32_t) by_method;
+    ARRAY(struct named_method) by_method;
 };
 
 /* Finds or adds; the name is copied. */

@@ -47,9 +47,8 @@ static struct thread_times time_threads(const struct profile *profile, const str
 
 static bool may_fold(const struct profile *profile, const struct series *series)
 {
-    const struct selection *selection = profile->selection;
-    return series && strcmp(series->name, "wall") == 0 && !selection->threads.count &&
-           !selection->labels.count && !selection->slow_calls;
+    return series && strcmp(series->name, "wall") == 0 &&
+           !selection_picks_threads(profile->selection);
 }
 
 size_t series_fold_idle(struct series *copy, const struct profile *profile)

@@ -2,7 +2,9 @@
 
 #include "base/nearest.h"
 #include "model/intake.h"
+#include "model/origins.h"
 #include "model/progress.h"
+#include "model/single_calls.h"
 #include "reader/input.h"
 
 #include <errno.h>
@@ -87,6 +89,18 @@ static bool read_sources(struct loading *loading, struct profile *profile, struc
     return true;
 }
 
+static bool read_selected(struct loading *loading, struct error *error)
+{
+    struct profile *profile = loading->profile;
+    if (!profile->needs.single_calls)
+        return read_sources(loading, profile, error);
+    struct single_calls calls;
+    single_calls_begin(&calls, profile);
+    bool read = read_sources(loading, profile, error);
+    single_calls_end(&calls);
+    return read;
+}
+
 static void note_call(void *context, const struct event *event)
 {
     struct loading *loading = context;
@@ -168,8 +182,11 @@ bool profile_load(struct profile *profile, const struct texts *paths, struct err
     struct loading loading = {.profile = profile};
     memory_prepare();
     profile->intake->merging = paths->count > 1;
+    /* Or else each JVM's lambdas would part its stacks from the others'. */
+    if (paths->count > 1 && !profile->needs.no_stacks && !come_from_one_jvm(paths))
+        profile->functions.naming.stable = true;
     bool loaded = add_sources(&loading, paths, surveys ? 2 : 1, error) &&
-                  (!surveys || survey(&loading, error)) && read_sources(&loading, profile, error) &&
+                  (!surveys || survey(&loading, error)) && read_selected(&loading, error) &&
                   check_events(profile, error);
     progress_end(&loading.progress);
     profile_free(loading.survey);

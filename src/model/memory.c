@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
@@ -18,10 +19,18 @@ void out_of_memory(void)
     exit(EXIT_FAILURE);
 }
 
+void prefer_huge_pages(void *block, size_t size)
+{
+    size_t into_page = (uintptr_t)block % (size_t)getpagesize();
+    if (size >= 2 * (size_t)HUGE_PAGE_BYTES)
+        madvise((char *)block - into_page, into_page + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
 void *allocate(size_t count, size_t item_size)
 {
     void *items = calloc(count ? count : 1, item_size);
     must(items);
+    prefer_huge_pages(items, count * item_size);
     return items;
 }
 

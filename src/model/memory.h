@@ -15,6 +15,9 @@ static inline void must(bool had_memory)
 /* Zeroed, and never NULL. */
 void *allocate(size_t count, size_t item_size);
 
+/* For a block from malloc that will be filled; does nothing to a small one. */
+void prefer_huge_pages(void *block, size_t size);
+
 /* Lengthens an array to at least `wanted` items; the new ones are zeroed. */
 #define array_extend(array, wanted)                                                                \
     ((wanted) <= (array)->count ? (void)0                                                          \

@@ -61,6 +61,7 @@ void profile_free(struct profile *profile)
     tree_free(&profile->stacks);
     functions_free(&profile->functions);
     array_free(&profile->processes);
+    intern_free(&profile->process_keys);
     array_free(&profile->settings);
     array_free(&profile->counters);
     texts_free(&profile->inputs);

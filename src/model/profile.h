@@ -17,6 +17,7 @@ struct needs {
     bool lines;            /* a function for each line, even without --lines */
     bool tiers;            /* a function for each tier */
     bool calls;            /* the timed call tree, in profile.calls */
+    bool single_calls;     /* with `calls`, from files: as model/single_calls.h makes the tree */
     bool stable_names;     /* see struct naming */
     bool callers_first;    /* ignore --reverse */
     size_t moments;        /* a timeline of about this many moments a series, at most */
@@ -68,7 +69,8 @@ struct profile {
     struct calls calls;
 
     ARRAY(struct process) processes;
-    uint32_t process; /* the one being read: its index plus one, or 0 */
+    struct intern process_keys; /* of each one's pid and host; an id is the index plus one */
+    uint32_t process;           /* the one being read: its index plus one, or 0 */
     ARRAY(struct setting) settings;
     ARRAY(struct counter) counters;
     struct texts inputs;

@@ -12,9 +12,13 @@ bool selection_has_event(const struct selection *selection, const char *name)
 
 bool selection_narrows(const struct selection *selection)
 {
-    return selection->threads.count || selection->includes.count || selection->excludes.count ||
-           selection->labels.count || selection->from.anchor || selection->to.anchor ||
-           selection->slow_calls;
+    return selection_picks_threads(selection) || selection->includes.count ||
+           selection->excludes.count || selection->from.anchor || selection->to.anchor;
+}
+
+bool selection_picks_threads(const struct selection *selection)
+{
+    return selection->threads.count || selection->labels.count || selection->slow_calls;
 }
 
 void selection_free(struct selection *selection)

@@ -32,4 +32,6 @@ struct selection {
 bool selection_has_event(const struct selection *selection, const char *name);
 /* True when some samples of a selected event may be left out. */
 bool selection_narrows(const struct selection *selection);
+/* True when it chooses by what a thread is or does: by its name, its labels or its slow calls. */
+bool selection_picks_threads(const struct selection *selection);
 void selection_free(struct selection *selection);

@@ -11,23 +11,33 @@ static uint64_t thread_key(const struct catalog *catalog, uint32_t id)
     return thread->java_id ? thread->java_id << 1 : (uint64_t)thread->tid << 1 | 1;
 }
 
-void slow_calls_add(struct slow_calls *calls, struct catalog *catalog, uint32_t process,
+bool call_span_read(struct call_span *span, struct catalog *catalog, uint32_t process,
                     const struct event *event)
 {
     if (!event->thread || (strcmp(event->type->name, event_types[EVENT_CALL].name) != 0 &&
                            strcmp(event->type->name, event_types[EVENT_CALL_SPAN].name) != 0))
-        return;
+        return false;
     int duration = typed_field(event->type, "duration_ns", FIELD_DURATION);
     int method = typed_field(event->type, "method", FIELD_TEXT);
-    struct call_span span = {thread_key(catalog, event->thread), event->time_ns,
-                             .process = process};
+    *span =
+        (struct call_span){thread_key(catalog, event->thread), event->time_ns, .process = process};
     if (duration < 0 || method < 0 ||
-        __builtin_add_overflow(span.from_ns, event->values[duration].number, &span.to_ns))
-        return;
+        __builtin_add_overflow(span->from_ns, event->values[duration].number, &span->to_ns))
+        return false;
     const char *name = event->values[method].text;
-    span.method = catalog_text(catalog, name, strlen(name));
-    must(span.method && array_push(&calls->spans, span));
-    calls->recorded++;
+    span->method = catalog_text(catalog, name, strlen(name));
+    must(span->method);
+    return true;
+}
+
+void slow_calls_add(struct slow_calls *calls, struct catalog *catalog, uint32_t process,
+                    const struct event *event)
+{
+    struct call_span span;
+    if (call_span_read(&span, catalog, process, event)) {
+        must(array_push(&calls->spans, span));
+        calls->recorded++;
+    }
 }
 
 static int compare_threads(const struct call_span *left, const struct call_span *right)
@@ -36,12 +46,13 @@ static int compare_threads(const struct call_span *left, const struct call_span 
                                            : ORDER(left->thread, right->thread);
 }
 
-static int compare_spans(const void *left_span, const void *right_span)
+int call_span_compare(const void *left_span, const void *right_span)
 {
     const struct call_span *left = left_span;
     const struct call_span *right = right_span;
     int order = compare_threads(left, right);
-    return order ? order : ORDER(left->from_ns, right->from_ns);
+    order = order ? order : ORDER(left->from_ns, right->from_ns);
+    return order ? order : ORDER(right->to_ns, left->to_ns);
 }
 
 static uint64_t least_duration_ns(const struct selection *selection, struct calls *figures,
@@ -83,7 +94,7 @@ void slow_calls_choose(struct slow_calls *calls, const struct selection *selecti
                        struct calls *figures)
 {
     drop_fast(calls, selection, figures);
-    array_sort(&calls->spans, compare_spans);
+    array_sort(&calls->spans, call_span_compare);
     size_t kept = 0;
     for (size_t i = 0; i < calls->spans.count; i++) {
         struct call_span span = calls->spans.items[i];
@@ -101,7 +112,7 @@ static int compare_with_instant(const void *instant_span, const void *call_span)
     const struct call_span *instant = instant_span;
     const struct call_span *call = call_span;
     int order = compare_threads(instant, call);
-    return order ? order : (instant->from_ns > call->to_ns) - (instant->from_ns < call->from_ns);
+    return order ? order : (instant->from_ns >= call->to_ns) - (instant->from_ns < call->from_ns);
 }
 
 bool slow_calls_cover(const struct slow_calls *calls, const struct catalog *catalog,

@@ -14,6 +14,12 @@ struct call_span {
     uint32_t process;
 };
 
+/* False unless the event is one call: a `call` or a `call_span`. */
+bool call_span_read(struct call_span *span, struct catalog *catalog, uint32_t process,
+                    const struct event *event);
+/* By thread, then by start; of two that start together, the longer is first. */
+int call_span_compare(const void *left_span, const void *right_span);
+
 struct slow_calls {
     ARRAY(struct call_span) spans;
     size_t recorded; /* slow or not */

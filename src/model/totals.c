@@ -10,48 +10,95 @@ uint64_t *series_self_weights(const struct series *series)
     return weights;
 }
 
-bool *tree_outermost(const struct tree *tree, const struct functions *functions)
+/* By node: the next child of its parent, in no order, or 0. The caller frees it. */
+static uint32_t *link_siblings(const struct tree *tree)
 {
-    uint32_t *order = tree_order(tree, functions);
-    bool *outermost = allocate(tree->nodes.count, sizeof *outermost);
-    /* A function is on the current path if its last outermost node still is. */
-    uint32_t *last = allocate(functions->list.count, sizeof *last);
-    ARRAY(uint32_t) path = {0};
-    for (size_t i = 1; i < tree->nodes.count; i++) {
-        const struct node *node = &tree->nodes.items[order[i]];
-        array_extend(&path, (size_t)node->depth + 1);
-        path.items[node->depth] = order[i];
-        uint32_t depth = tree->nodes.items[last[node->function]].depth;
-        if (!depth || depth >= node->depth || path.items[depth] != last[node->function]) {
-            outermost[order[i]] = true;
-            last[node->function] = order[i];
+    const struct node *nodes = tree->nodes.items;
+    uint32_t *next = allocate(tree->nodes.count, sizeof *next);
+    for (uint32_t i = 1; i < tree->nodes.count; i++) {
+        uint32_t first = nodes[nodes[i].parent].first_child;
+        if (i != first) {
+            next[i] = next[first];
+            next[first] = i;
         }
     }
-    array_free(&path);
-    free(last);
-    free(order);
+    return next;
+}
+
+bool *tree_outermost(const struct tree *tree, const struct functions *functions)
+{
+    const struct node *nodes = tree->nodes.items;
+    uint32_t *next = link_siblings(tree);
+    bool *outermost = allocate(tree->nodes.count, sizeof *outermost);
+    uint32_t *on_path = allocate(functions->list.count, sizeof *on_path);
+    for (uint32_t at = nodes[0].first_child; at;) {
+        outermost[at] = !on_path[nodes[at].function]++;
+        uint32_t following = nodes[at].first_child;
+        for (; !following && at; at = nodes[at].parent) {
+            on_path[nodes[at].function]--;
+            following = next[at];
+        }
+        at = following;
+    }
+    free(on_path);
+    free(next);
     return outermost;
 }
 
 struct function_total *function_totals(const struct tree *tree, const struct functions *functions,
-                                       const bool *outermost, const uint64_t *self_by_node)
+                                       const bool *outermost, uint64_t *by_node)
 {
+    const struct node *nodes = tree->nodes.items;
     struct function_total *totals = allocate(functions->list.count, sizeof *totals);
     for (uint32_t i = 0; i < functions->list.count; i++)
         totals[i].function = i;
-    uint64_t *by_node = allocate(tree->nodes.count, sizeof *by_node);
-    memcpy(by_node, self_by_node, tree->nodes.count * sizeof *by_node);
-    tree_accumulate(tree, by_node);
     for (size_t i = 1; i < tree->nodes.count; i++) {
-        const struct node *node = &tree->nodes.items[i];
-        totals[node->function].self += self_by_node[i];
-        if (node->kinds & 1U << FUNCTION_CLASS)
-            totals[tree->nodes.items[node->parent].function].self += self_by_node[i];
-        if (outermost[i])
-            totals[node->function].total += by_node[i];
+        if (!by_node[i])
+            continue;
+        totals[nodes[i].function].self += by_node[i];
+        if (nodes[i].kinds & 1U << FUNCTION_CLASS)
+            totals[nodes[nodes[i].parent].function].self += by_node[i];
     }
-    free(by_node);
+    for (size_t i = tree->nodes.count - 1; i > 0; i--) {
+        if (!by_node[i])
+            continue;
+        by_node[nodes[i].parent] += by_node[i];
+        if (outermost[i])
+            totals[nodes[i].function].total += by_node[i];
+    }
     return totals;
+}
+
+static int compare_callers(const void *left_caller, const void *right_caller)
+{
+    const struct caller *left = left_caller;
+    const struct caller *right = right_caller;
+    if (left->leaf != right->leaf)
+        return ORDER(left->leaf, right->leaf);
+    return left->weight != right->weight ? ORDER(right->weight, left->weight)
+                                         : ORDER(left->function, right->function);
+}
+
+struct callers series_callers(const struct series *series)
+{
+    const struct node *nodes = series->tree.nodes.items;
+    struct callers callers = {0};
+    struct map ids = {0};
+    for (size_t i = 0; i < series->cells.count; i++) {
+        const struct node *leaf = &nodes[series->cells.items[i].node];
+        if (leaf->kinds & 1U << FUNCTION_CLASS)
+            leaf = &nodes[leaf->parent];
+        if (!leaf->parent || !series->cells.items[i].weight)
+            continue;
+        struct caller caller = {leaf->function, nodes[leaf->parent].function, 0};
+        uint64_t pair = map_pair(caller.leaf, caller.function);
+        if (!map_get(&ids, pair))
+            must(array_push(&callers, caller) && map_put(&ids, pair, (uint32_t)callers.count));
+        callers.items[map_get(&ids, pair) - 1].weight += series->cells.items[i].weight;
+    }
+    map_free(&ids);
+    array_sort(&callers, compare_callers);
+    return callers;
 }
 
 const char *group_by_thread(const struct profile *profile, const struct series *series,

@@ -14,9 +14,23 @@ struct function_total {
     uint64_t self, total; /* recursion counts once */
 };
 
-/* By function id, from a value for each node. A class leaf's self also counts as its caller's. */
+/* By function id, from each node's own value, which it turns into a total as tree_accumulate does.
+ * A class leaf's self also counts as its caller's. */
 struct function_total *function_totals(const struct tree *tree, const struct functions *functions,
-                                       const bool *outermost, const uint64_t *self_by_node);
+                                       const bool *outermost, uint64_t *by_node);
+
+struct caller {
+    uint32_t leaf, function;
+    uint64_t weight; /* of the stacks that end in `function` calling `leaf` */
+};
+
+struct callers {
+    struct caller *items;
+    size_t count, capacity;
+};
+
+/* In the order of the leaves' ids, and the heaviest first for each. */
+struct callers series_callers(const struct series *series);
 
 struct group {
     const char *name;

@@ -14,6 +14,12 @@ void tree_free(struct tree *tree)
     map_free(&tree->later_children);
 }
 
+void tree_grow(struct tree *tree, size_t count)
+{
+    must(array_reserve(&tree->nodes, count) && tree->nodes.capacity < UINT32_MAX);
+    prefer_huge_pages(tree->nodes.items, array_bytes(&tree->nodes));
+}
+
 uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t function)
 {
     uint32_t child = map_get(&tree->later_children, map_pair(parent, function));

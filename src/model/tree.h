@@ -26,14 +26,19 @@ uint32_t *tree_order(const struct tree *tree, const struct functions *functions)
 /* Adds each node's value to those of its ancestors, which turns self into total. */
 void tree_accumulate(const struct tree *tree, uint64_t *by_node);
 
+/* Makes room for this many nodes in all. */
+void tree_grow(struct tree *tree, size_t count);
+
 /* The two slower ways of tree_child. */
 uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t function);
 
 static inline uint32_t tree_append(struct tree *tree, uint32_t parent, uint32_t function)
 {
-    struct node node = {parent, function, .depth = tree->nodes.items[parent].depth + 1};
-    must(tree->nodes.count < UINT32_MAX && array_push(&tree->nodes, node));
-    return (uint32_t)tree->nodes.count - 1;
+    if (tree->nodes.count == tree->nodes.capacity)
+        tree_grow(tree, tree->nodes.count + 1);
+    tree->nodes.items[tree->nodes.count] =
+        (struct node){parent, function, .depth = tree->nodes.items[parent].depth + 1};
+    return (uint32_t)tree->nodes.count++;
 }
 
 /* Finds or adds. Most nodes have one child, which lies right after them, so most steps need no

@@ -23,7 +23,7 @@ struct slice {
 struct trace {
     struct jsonl *json;
     size_t count, shown; /* of all trace events; of those that are not names or notices */
-    struct map named_threads;
+    struct map named_threads, first_with_pid;
     /* A slow call comes as a bare span too. Spans wait, to be dropped if the call turns up. */
     ARRAY(struct slice) spans;
     struct map slow_calls;
@@ -66,20 +66,21 @@ static void write_name(struct trace *trace, const char *what, struct slice where
 }
 
 /* Processes in different containers often have the same pid. */
-static uint64_t track_pid(const struct profile *profile, uint32_t process)
+static uint64_t track_pid(struct trace *trace, uint32_t process)
 {
-    uint64_t pid = process ? profile->processes.items[process - 1].pid : 0;
-    for (uint32_t i = 1; i < process; i++)
-        if (profile->processes.items[i - 1].pid == pid)
-            return PAST_PIDS + process;
-    return pid;
+    if (!process)
+        return 0;
+    uint64_t pid = trace->json->profile->processes.items[process - 1].pid;
+    if (!map_get(&trace->first_with_pid, pid))
+        must(map_put(&trace->first_with_pid, pid, process));
+    return map_get(&trace->first_with_pid, pid) == process ? pid : PAST_PIDS + process;
 }
 
 static struct slice place(struct trace *trace, const struct event *event)
 {
     const struct profile *profile = trace->json->profile;
-    struct slice slice = {event->type->name, event->type->name,
-                          track_pid(profile, profile->process), .time_ns = event->time_ns};
+    struct slice slice = {event->type->name, event->type->name, track_pid(trace, profile->process),
+                          .time_ns = event->time_ns};
     if (event->thread) {
         const struct thread_identity *thread = catalog_thread(profile->catalog, event->thread);
         slice.tid = thread->tid ? thread->tid : PAST_PIDS + thread->java_id;
@@ -194,7 +195,7 @@ static bool finish(struct output *output, struct error *error)
         const struct process *process = &profile->processes.items[i];
         struct buffer name = {0};
         buffer_printf(&name, "%s %s", process->main, process->host);
-        write_name(trace, "process_name", (struct slice){.pid = track_pid(profile, i + 1)},
+        write_name(trace, "process_name", (struct slice){.pid = track_pid(trace, i + 1)},
                    buffer_string(&name));
         buffer_free(&name);
     }
@@ -203,7 +204,7 @@ static bool finish(struct output *output, struct error *error)
                                      "are none. Record with trace=PATTERN.");
     struct texts warnings = profile_warnings(profile);
     for (size_t i = 0; i < warnings.count; i++) {
-        struct slice notice = {warnings.items[i], "notice", track_pid(profile, profile->process),
+        struct slice notice = {warnings.items[i], "notice", track_pid(trace, profile->process),
                                .time_ns = profile->start_ns};
         buffer_text(begin(trace, "i", &notice), ",\"s\":\"g\"}");
     }
@@ -218,6 +219,7 @@ static void release(void *state)
     struct trace *trace = state;
     jsonl_free(trace->json);
     map_free(&trace->named_threads);
+    map_free(&trace->first_with_pid);
     map_free(&trace->slow_calls);
     array_free(&trace->spans);
     free(trace);

@@ -45,35 +45,29 @@ static int compare_totals(const void *left_total, const void *right_total, void 
 }
 
 /* Those that most often call the function where it is the leaf. */
-static void add_callers(struct section *section, const uint64_t *self, uint32_t function)
+static void add_callers(struct section *section, const struct callers *callers, uint32_t function)
 {
     const struct functions *functions = &section->profile->functions;
-    const struct node *nodes = section->series->tree.nodes.items;
-    uint64_t *weights = allocate(functions->list.count, sizeof *weights);
-    for (size_t i = 1; i < section->series->tree.nodes.count; i++) {
-        if (!self[i])
-            continue;
-        const struct node *leaf =
-            nodes[i].kinds >> FUNCTION_CLASS ? &nodes[nodes[i].parent] : &nodes[i];
-        if (leaf->function == function && leaf->parent)
-            weights[nodes[leaf->parent].function] += self[i];
+    size_t first = 0;
+    for (size_t end = callers->count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (callers->items[middle].leaf < function)
+            first = middle + 1;
+        else
+            end = middle;
     }
-    for (int shown = 0; shown < CALLERS_SHOWN; shown++) {
-        uint32_t best = 0;
-        for (uint32_t id = 1; id < functions->list.count; id++)
-            best = weights[id] > weights[best] ? id : best;
-        if (!best)
+    for (size_t i = first; i < callers->count && i < first + CALLERS_SHOWN; i++) {
+        struct caller caller = callers->items[i];
+        if (caller.leaf != function)
             break;
-        add_weight(section, weights[best]);
+        add_weight(section, caller.weight);
         table_figure(&section->table, "");
         table_figure(&section->table, "");
         struct buffer name = {0};
-        buffer_printf(&name, "  from %s", function_at(functions, best)->name);
+        buffer_printf(&name, "  from %s", function_at(functions, caller.function)->name);
         table_name(&section->table, buffer_string(&name));
         buffer_free(&name);
-        weights[best] = 0;
     }
-    free(weights);
 }
 
 static void write_methods(struct section *section)
@@ -84,6 +78,10 @@ static void write_methods(struct section *section)
     struct function_total *totals =
         function_totals(&section->series->tree, functions, outermost, self);
     free(outermost);
+    free(self);
+    struct callers callers = {0};
+    if (section->profile->selection->reverse)
+        callers = series_callers(section->series);
     size_t count = 0;
     for (uint32_t id = 1; id < functions->list.count; id++)
         if (totals[id].total && function_at(functions, id)->kind != FUNCTION_CLASS)
@@ -94,12 +92,11 @@ static void write_methods(struct section *section)
         add_weight(section, totals[i].self);
         add_weight(section, totals[i].total);
         table_name(&section->table, function_at(functions, totals[i].function)->name);
-        if (section->profile->selection->reverse)
-            add_callers(section, self, totals[i].function);
+        add_callers(section, &callers, totals[i].function);
     }
     table_write(&section->table, section->file);
+    array_free(&callers);
     free(totals);
-    free(self);
 }
 
 /* "count" is a total. Any other further number, such as "age_ns", is shown as a mean. */

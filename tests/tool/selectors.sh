@@ -65,6 +65,39 @@ assert_equal "$("$sampler" convert a.smp b.smp -f jsonl --event gc | jq -r .labe
 assert_equal "$("$sampler" info a.smp b.smp --json | jq -c '[.duration_ns, .cpu.samples]')" \
     "[4000000000,8]"
 
+# Each JVM numbers its lambdas, so only the files of one JVM keep the numbers.
+for pid in 1 2; do
+    make_recording "jvm$pid.smp" 1 <<<"process($pid; \"web\"), cpu(0; \"t\"; [\"A\$\$Lambda/0x7f$pid.run\", \"A.work\"]; 10)"
+    "$sampler" convert "jvm$pid.smp" -o "jvm$pid.jfr"
+    "$sampler" convert "jvm$pid.smp" -o "jvm$pid.folded"
+done
+for extension in smp jfr folded; do
+    assert_stacks 'A$$Lambda.run;A.work 2' "jvm1.$extension" "jvm2.$extension"
+done
+assert_stacks 'A$$Lambda.run;A.work 2' jvm1.smp - <jvm2.smp
+assert_stacks 'A$$Lambda/0x7f1.run;A.work 2' jvm1.smp jvm1.smp
+assert_stacks 'A$$Lambda/0x7f1.run;A.work 2' jvm1.jfr jvm1.jfr
+
+# assert_calls "METHOD CALLS THREW TOTAL_MS SELF_MS|..." SELECTOR...: the call tree, depth first.
+assert_calls() {
+    assert_equal "$("$sampler" calls nested.smp --json "${@:2}" | jq -r '[.tree[] | recurse(.children[]) |
+        "\(.method) \(.calls) \(.threw) \(.total_ns / 1e6) \(.self_ns / 1e6)"] | join("|")')" "$1" "calls ${*:2}"
+}
+make_recording nested.smp 1 <<<'
+    ((span(10; "web"; 30; "A.pay"), ["call", 10000000, "web", {}, 30000000, [], "A.pay", "Declined", 0],
+      span(50; "web"; 20; "A.pay"), span(10; "web"; 100; "A.buy")) | labelled({user: "ann"})),
+    span(110; "web"; 5; "A.buy"), span(20; "batch"; 8; "A.pay"),
+    ["calls", 900000000, "", {}, (["A.buy"] | frames), "A.buy", "", 9, 107000000, 57000000, 100000000,
+        "285000:7 5000000:1 100000000:1"]'
+assert_calls "A.buy 9 0 107 57"
+assert_calls "A.buy 2 0 105 55|A.pay 2 1 50 50" --thread web
+assert_calls "A.pay 1 0 8 8" --thread batch
+assert_calls "A.buy 1 0 100 50|A.pay 2 1 50 50" --label user=ann
+assert_calls "A.buy 2 0 105 55" --thread web --exclude pay
+assert_calls "A.pay 1 0 8 8" --thread batch --slower-than 6ms
+assert_calls "A.buy 1 0 100 50|A.pay 2 1 50 50" --slower-than 60ms
+assert_contains <("$sampler" calls nested.smp --thread web) "only calls that were recorded singly"
+
 # One process's slow call selects nothing of another's, though their threads have the same ids.
 make_recording c.smp 4 <<<'process(8; "web-1"), cpu(0; "main"; ["A.a"]; 10),
     cpu(2100; "pool-1"; ["B.b"]; 10)'

@@ -20,7 +20,11 @@ static void print(struct profile *profile, const void *argument)
         calls_write_dot(stdout, profile, style->rows);
     else
         calls_write_text(stdout, profile, style->rows);
-    if (!profile->calls.patterns.count && profile->calls.nodes.count < 2)
+    if (profile->calls.nodes.count >= 2)
+        return;
+    if (selection_narrows(profile->selection))
+        report("no traced calls match the selection");
+    else if (!profile->calls.patterns.count)
         report("the input has no traced calls; record with trace=PATTERN, as in "
                "trace=com.acme.Shop.checkout,follow=3");
 }
@@ -28,17 +32,15 @@ static void print(struct profile *profile, const void *argument)
 static int run(const struct command *command)
 {
     struct error error;
-    const struct selection *selection = &command->selection;
     struct style style = {30, command_flag(command, "json"), command_flag(command, "dot")};
     if (style.json && style.dot)
         return command_misuse(command, "choose one of --json and --dot");
-    if (selection->threads.count || selection->labels.count || selection->slow_calls)
-        return command_misuse(command,
-                              "calls are counted for all threads together, so --thread, --label "
-                              "and --slower-than cannot choose among them; use sampler report");
     if (!command_limit(command, &style.rows, &error))
         return command_misuse(command, "%s", error.message);
-    struct needs needs = {.no_stacks = true, .calls = true, .kept_events = SLOWEST_CALLS};
+    struct needs needs = {.no_stacks = true,
+                          .calls = true,
+                          .single_calls = selection_picks_threads(&command->selection),
+                          .kept_events = SLOWEST_CALLS};
     return conversion_print(command, needs, print, &style);
 }
 
@@ -50,7 +52,9 @@ const struct verb verb_calls = {
         "For a recording made with trace=PATTERN, prints who called what, how often, for how long "
         "and what was thrown: as a tree, by method, and by caller and callee. Every call is "
         "counted, when it ends. Self is the time outside traced callees.\n\n"
-        "Then come the slowest single calls, and the methods that were left alone or dropped.",
+        "Then come the slowest single calls, and the methods that were left alone or dropped.\n\n"
+        "--thread, --label and --slower-than choose among the calls that were recorded singly: "
+        "those of matched methods that took 1 ms or more, and those kept as slow.",
     .examples =
         (const struct example[]){
             {"sampler calls app.smp", "Print the call tree"},

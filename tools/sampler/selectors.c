@@ -6,6 +6,10 @@
 #include <ctype.h>
 #include <string.h>
 
+enum {
+    SELECTOR_MAX_BYTES = 4096 /* matching takes time by a glob's length times the name's */
+};
+
 enum selector {
     EVENT,
     THREAD,
@@ -140,6 +144,9 @@ bool selectors_take(struct selection *selection, struct given_flag given, struct
         selector++;
     if (selector == SELECTOR_COUNT)
         return true;
+    if (strlen(given.value) > SELECTOR_MAX_BYTES)
+        return error_set(error, "--%s is too long: the limit is %d bytes", given.flag->name,
+                         SELECTOR_MAX_BYTES);
     if (selector == EVENT)
         return add_events(selection, given.value, error);
     if (selector == FROM || selector == TO)

@@ -20,6 +20,7 @@ static const struct {
     {"", "_ZN7Monitor4waitEl", "Monitor::wait"},
     {"", "_ZN7Monitor4waitEl.cold", "Monitor::wait"},
     {"", "_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
+    {"", "_RNvNtCs1234_4core3fmt5write", "core::fmt::write"},
     {"", "_Znot_mangled", "_Znot_mangled"},
     {"", "[libc.so.6]", "[libc.so.6]"},
 };
