@@ -4,6 +4,7 @@ import java.time.Duration;
 import sampler.Sampler;
 import sampler.SamplerException;
 import sampler.Snapshot;
+import sampler.Traced;
 
 /** Starts, dumps and stops recordings, and takes snapshots, in a JVM that began without the agent. */
 final class ApiControl {
@@ -37,6 +38,22 @@ final class ApiControl {
                 && pay.getP99().compareTo(pay.getMax()) <= 0, "percentiles");
     }
 
+    @Traced
+    static void recurse(int depth) {
+        if (depth > 0) {
+            recurse(depth - 1);
+        } else {
+            Spin.cpuMillis(5);
+        }
+    }
+
+    static void checkRecursion() {
+        recurse(9);
+        Snapshot.TracedMethod recursive = Sampler.snapshot().getTracedMethods().stream()
+                .filter(method -> method.getName().equals("ApiControl.recurse")).findAny().get();
+        Check.equal(recursive.getCalls() + " " + recursive.getTotalTime(), "10 " + recursive.getMax());
+    }
+
     public static void main(String[] args) {
         Check.that(!Sampler.isLoaded(), "not loaded");
         refused("the nearest is 'interval'", () -> Sampler.start("intervall=1ms"));
@@ -52,6 +69,7 @@ final class ApiControl {
             ApiEvents.pay(i);
         }
         checkBusy();
+        checkRecursion();
         refused("sampler convert", () -> Sampler.dump(Paths.get("part.html")));
         refused("a recording is using it", () -> Sampler.dump(Paths.get("whole-\u00e9.smp")));
         Sampler.dump(id, Paths.get("part.smp"));

@@ -45,40 +45,44 @@ static uint32_t name_id(const char *name)
     return id;
 }
 
-static struct method_sums *sums_of(uint32_t method_id)
+static uint32_t name_of(uint32_t method_id)
 {
     uint32_t id = map_get(&name_by_method, method_id);
-    if (!id) {
-        const struct method *method = catalog_method(engine_catalog(), method_id);
-        struct buffer name = {0};
-        buffer_printf(&name, "%s.%s", method->holder, method->name);
-        id = name_id(buffer_string(&name));
-        buffer_free(&name);
-        if (!id || !map_put(&name_by_method, method_id, id))
-            return NULL;
-    }
-    return &sums.items[id - 1];
+    if (id)
+        return id;
+    const struct method *method = catalog_method(engine_catalog(), method_id);
+    struct buffer name = {0};
+    buffer_printf(&name, "%s.%s", method->holder, method->name);
+    id = name_id(buffer_string(&name));
+    buffer_free(&name);
+    return id && map_put(&name_by_method, method_id, id) ? id : 0;
 }
 
-/* Of the Java method nearest the leaf, if there is one. */
-static struct method_sums *sums_of_leaf(struct stack stack)
+/* Pops frames up to and with the Java method nearest the leaf. Returns its name, or 0. */
+static uint32_t pop_method(struct stack *stack)
 {
-    while (stack.depth--) {
-        const struct frame *frame = catalog_frame(engine_catalog(), stack.frames[stack.depth]);
+    while (stack->depth) {
+        const struct frame *frame = catalog_frame(engine_catalog(), stack->frames[--stack->depth]);
         if (frame->kind <= FRAME_JNI)
-            return sums_of(frame->method);
+            return name_of(frame->method);
     }
-    return NULL;
+    return 0;
 }
 
 static void count_calls(const union value *values)
 {
-    struct method_sums *method = sums_of_leaf(values[CALLS_PATH].stack);
-    if (!method)
+    struct stack path = values[CALLS_PATH].stack;
+    uint32_t id = pop_method(&path);
+    if (!id)
         return;
+    /* A recursive call's time is part of that of the call around it. */
+    bool is_recursive = false;
+    while (path.depth && !is_recursive)
+        is_recursive = pop_method(&path) == id;
+    struct method_sums *method = &sums.items[id - 1];
     method->calls += values[CALLS_COUNT].number;
     method->threw += *values[CALLS_THREW].text ? values[CALLS_COUNT].number : 0;
-    method->total_ns += values[CALLS_TOTAL].number;
+    method->total_ns += is_recursive ? 0 : values[CALLS_TOTAL].number;
     method->max_ns = MAX(method->max_ns, values[CALLS_MAX].number);
     histogram_add_text(&method->durations, values[CALLS_HISTOGRAM].text);
 }
@@ -89,10 +93,11 @@ void snapshot_count(const struct event *event)
         count_calls(event->values);
     if (event->type != &event_types[EVENT_CPU])
         return;
-    struct method_sums *method = sums_of_leaf(event->values[SAMPLE_STACK].stack);
+    struct stack stack = event->values[SAMPLE_STACK].stack;
+    uint32_t id = pop_method(&stack);
     all_cpu_ns += event->values[SAMPLE_WEIGHT].number;
-    if (method)
-        method->cpu_ns += event->values[SAMPLE_WEIGHT].number;
+    if (id)
+        sums.items[id - 1].cpu_ns += event->values[SAMPLE_WEIGHT].number;
 }
 
 static void write_row(struct buffer *out, const char *kind, const char *name,
