@@ -53,7 +53,7 @@ static void dump(JNIEnv *env, jclass agent, jint id, jbyteArray path)
     free(text);
 }
 
-/* The caller keeps a stream open meanwhile, so the engine runs unless the JVM is exiting. */
+/* NULL while the agent is idle. */
 static jbyteArray snapshot(JNIEnv *env, jclass agent)
 {
     (void)agent;
@@ -67,10 +67,7 @@ static jbyteArray snapshot(JNIEnv *env, jclass agent)
     }
     engine_unlock();
     roster_unlock();
-    if (runs)
-        return bridge_answer(env, &rows);
-    bridge_throw(env, "the JVM is exiting");
-    return NULL;
+    return runs ? bridge_answer(env, &rows) : NULL;
 }
 
 static const char *next_text(const char **row)
@@ -197,7 +194,7 @@ static const JNINativeMethod methods[] = {
     {"bindThread", "(J)V", bind_thread},
     {"loseLabel", "()V", lose_label},
     {"openStream", "([B)J", stream_open},
-    {"readStream", "(JLsampler/Subscription;)Z", stream_read},
+    {"readStream", "(JZ)[B", stream_read},
     {"describe", "(JIJ)[B", stream_describe},
     {"endStream", "(J)V", stream_end},
     {"freeStream", "(J)V", stream_free},

@@ -19,80 +19,57 @@ enum subject {
     SUBJECT_LABELS
 };
 
+struct stream_event {
+    const struct event_type *type;
+    int64_t time_ns;
+    uint32_t thread, labels;
+};
+
 struct stream {
     int fd;
     struct catalog catalog;
     struct reader *reader; /* for one segment, so that names cannot pile up */
     struct buffer block;
     /* During stream_read. */
-    JNIEnv *env;
-    jobject subscription;
-    jclass object_class;
-    jmethodID wants, add;
-    const struct event_type *last_type;
-    bool wants_last_type, has_thrown;
+    struct buffer events;
+    struct intern stacks;
 };
 
-static jobject object_of(JNIEnv *env, enum field_kind kind, union value value)
+static void put_size(struct buffer *out, size_t size)
 {
-    if (kind == FIELD_TEXT)
-        return bridge_bytes(env, value.text, strlen(value.text));
-    jintArray frames = (*env)->NewIntArray(env, (jsize)value.stack.depth);
-    if (frames && value.stack.depth)
-        (*env)->SetIntArrayRegion(env, frames, 0, (jsize)value.stack.depth,
-                                  (const jint *)value.stack.frames);
-    return frames;
+    buffer_append(out, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
 }
 
-static void pass_on(struct stream *stream, const struct event *event)
+static void put_stack(struct stream *stream, struct stack stack)
 {
-    JNIEnv *env = stream->env;
-    jsize count = (jsize)event->type->field_count;
-    jlong words[EVENT_MAX_FIELDS] = {0};
-    jlongArray numbers = (*env)->NewLongArray(env, count);
-    jobjectArray objects =
-        numbers ? (*env)->NewObjectArray(env, count, stream->object_class, NULL) : NULL;
-    for (jsize i = 0; objects && i < count; i++) {
-        enum field_kind kind = event->type->fields[i].kind;
-        if (kind != FIELD_TEXT && kind != FIELD_STACK) {
-            words[i] = event->values[i].integer;
-            continue;
-        }
-        if (kind == FIELD_STACK && !event->values[i].stack.depth)
-            continue;
-        jobject object = object_of(env, kind, event->values[i]);
-        if (!object)
-            return;
-        (*env)->SetObjectArrayElement(env, objects, i, object);
+    size_t size = stack.depth * sizeof *stack.frames;
+    uint32_t known = intern_count(&stream->stacks);
+    uint32_t id = size ? intern_add(&stream->stacks, stack.frames, size) : 0;
+    stream->events.failed |= size && !id;
+    put_size(&stream->events, id);
+    if (id > known) {
+        put_size(&stream->events, stack.depth);
+        buffer_append(&stream->events, stack.frames, size);
     }
-    if (!objects)
-        return;
-    (*env)->SetLongArrayRegion(env, numbers, 0, count, words);
-    (*env)->CallVoidMethod(env, stream->subscription, stream->add, (jlong)(uintptr_t)event->type,
-                           (jlong)event->time_ns, (jint)event->thread, (jint)event->labels, numbers,
-                           objects);
 }
 
 static void on_event(void *context, const struct event *event)
 {
     struct stream *stream = context;
-    JNIEnv *env = stream->env;
-    if (stream->has_thrown)
-        return;
-    if (event->type != stream->last_type) {
-        stream->last_type = event->type;
-        stream->wants_last_type = (*env)->CallBooleanMethod(
-            env, stream->subscription, stream->wants, (jlong)(uintptr_t)event->type);
+    struct buffer *out = &stream->events;
+    struct stream_event head = {event->type, event->time_ns, event->thread, event->labels};
+    buffer_append(out, &head, sizeof head);
+    for (uint32_t i = 0; i < event->type->field_count; i++) {
+        const union value *value = &event->values[i];
+        if (event->type->fields[i].kind == FIELD_STACK) {
+            put_stack(stream, value->stack);
+        } else if (event->type->fields[i].kind == FIELD_TEXT) {
+            put_size(out, strlen(value->text));
+            buffer_text(out, value->text);
+        } else {
+            buffer_append(out, &value->number, sizeof value->number);
+        }
     }
-    stream->has_thrown = (*env)->ExceptionCheck(env);
-    if (stream->has_thrown || !stream->wants_last_type)
-        return;
-    bool has_frame = (*env)->PushLocalFrame(env, (jint)event->type->field_count + 2) == JNI_OK;
-    if (has_frame)
-        pass_on(stream, event);
-    stream->has_thrown = (*env)->ExceptionCheck(env);
-    if (has_frame)
-        (*env)->PopLocalFrame(env, NULL);
 }
 
 jlong stream_open(JNIEnv *env, jclass agent, jbyteArray options_text)
@@ -133,47 +110,35 @@ static void end_segment(struct stream *stream)
     catalog_free(&stream->catalog);
     stream->catalog = (struct catalog){0};
     stream->reader = NULL;
-    stream->last_type = NULL;
 }
 
-static bool begin_segment(struct stream *stream, jclass type)
-{
-    JNIEnv *env = stream->env;
-    end_segment(stream);
-    stream->reader =
-        reader_new(&stream->catalog, (struct reader_listener){on_event, .context = stream});
-    jmethodID forget = NULL;
-    if ((stream->wants = (*env)->GetMethodID(env, type, "wants", "(J)Z")) &&
-        (stream->add = (*env)->GetMethodID(env, type, "add", "(JJII[J[Ljava/lang/Object;)V")) &&
-        (forget = (*env)->GetMethodID(env, type, "forgetIds", "()V")))
-        (*env)->CallVoidMethod(env, stream->subscription, forget);
-    return !(*env)->ExceptionCheck(env);
-}
-
-jboolean stream_read(JNIEnv *env, jclass agent, jlong handle, jobject subscription)
+jbyteArray stream_read(JNIEnv *env, jclass agent, jlong handle, jboolean wants_events)
 {
     (void)agent;
     struct stream *stream = (struct stream *)(uintptr_t)handle;
     struct block_header header;
     struct error error = {"out of memory"};
-    stream->env = env;
-    stream->subscription = subscription;
-    stream->object_class = (*env)->FindClass(env, "java/lang/Object");
     stream->block.size = 0;
-    bool has_block = stream->object_class && receive(stream, BLOCK_HEADER_BYTES) &&
+    bool has_block = receive(stream, BLOCK_HEADER_BYTES) &&
                      block_header_read(stream->block.bytes, &header) &&
                      receive(stream, header.payload_bytes);
-    if (!subscription || (!has_block && !stream->block.failed))
-        return has_block;
-    if (has_block && header.flags & BLOCK_FIRST &&
-        !begin_segment(stream, (*env)->GetObjectClass(env, subscription)))
-        return false;
-    if (has_block && stream->reader &&
-        reader_feed(stream->reader, stream->block.bytes, stream->block.size, &error))
-        return true;
-    if (!(*env)->ExceptionCheck(env))
-        bridge_throw(env, error.message);
-    return false;
+    if (!wants_events || (!has_block && !stream->block.failed))
+        return has_block ? bridge_bytes(env, NULL, 0) : NULL;
+    bool begins_segment = has_block && header.flags & BLOCK_FIRST;
+    if (begins_segment) {
+        end_segment(stream);
+        stream->reader =
+            reader_new(&stream->catalog, (struct reader_listener){on_event, .context = stream});
+    }
+    buffer_byte(&stream->events, begins_segment);
+    bool is_read = has_block && stream->reader &&
+                   reader_feed(stream->reader, stream->block.bytes, stream->block.size, &error);
+    intern_free(&stream->stacks);
+    if (is_read)
+        return bridge_answer(env, &stream->events);
+    buffer_free(&stream->events);
+    bridge_throw(env, error.message);
+    return NULL;
 }
 
 static void describe_type(struct buffer *row, const struct event_type *type)

@@ -105,7 +105,7 @@ final class Agent {
     static native void loseLabel();
 
     static native long openStream(byte[] options);
-    static native boolean readStream(long handle, Subscription subscription);
+    static native byte[] readStream(long handle, boolean wantsEvents);
     static native byte[] describe(long handle, int subject, long id);
     static native void endStream(long handle);
     static native void freeStream(long handle);

@@ -162,8 +162,7 @@ public final class EventStream implements AutoCloseable {
         if (periodicNanos < Long.MAX_VALUE) {
             all.append(",periodic=").append(periodicNanos).append("ns");
         }
-        subscription = new Subscription(all.toString(), type -> type.isCustom
-                || type.getName().equals("counter") || enabled.containsKey(type.getName()));
+        subscription = new Subscription(all.toString());
     }
 
     private void run() {

@@ -79,12 +79,20 @@ public final class Sampler {
 
     /** The threads, classes, heap, collections, hot methods and traced methods at this moment. */
     public static Snapshot snapshot() {
-        Subscription awake = new Subscription(Subscription.NOTHING, type -> false);
-        try {
-            return new Snapshot(Texts.decodeRow(Agent.snapshot()));
-        } finally {
-            awake.finish();
+        load();
+        byte[] rows = Agent.snapshot();
+        if (rows == null) {
+            Subscription awake = new Subscription(Subscription.NOTHING);
+            try {
+                rows = Agent.snapshot();
+            } finally {
+                awake.finish();
+            }
         }
+        if (rows == null) {
+            throw new SamplerException("the JVM is exiting", null);
+        }
+        return new Snapshot(Texts.decodeRow(rows));
     }
 
     /**

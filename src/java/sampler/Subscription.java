@@ -1,5 +1,7 @@
 package sampler;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -9,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** A recording that the agent decodes for us (agent/api/stream.h). One thread reads it. */
 final class Subscription {
@@ -45,21 +46,27 @@ final class Subscription {
     private final Known<Frame> frames = new Known<>(FRAME, Frame::new);
     private final Known<RecordedThread> threads = new Known<>(THREAD, RecordedThread::new);
     private final Known<Map<String, String>> labels = new Known<>(LABELS, Subscription::mapOf);
-    private final Predicate<EventType> wanted;
-    private List<RecordedEvent> batch;
     private long handle;
 
-    Subscription(String options, Predicate<EventType> wanted) {
-        this.wanted = wanted;
+    Subscription(String options) {
         Agent.load();
         handle = Agent.openStream(Texts.encode(options));
     }
 
     /** Waits for the next events, and gives them in the order of their ends; null after the last. */
     List<RecordedEvent> read() {
-        batch = new ArrayList<>();
-        if (!Agent.readStream(handle, this)) {
+        byte[] block = Agent.readStream(handle, true);
+        if (block == null) {
             return null;
+        }
+        ByteBuffer in = ByteBuffer.wrap(block).order(ByteOrder.nativeOrder());
+        if (in.get() != 0) {
+            Arrays.asList(types, frames, threads, labels).forEach(known -> known.byId.clear());
+        }
+        List<RecordedEvent> batch = new ArrayList<>();
+        List<List<Frame>> stacks = new ArrayList<>();
+        while (in.hasRemaining()) {
+            batch.add(takeEvent(in, stacks));
         }
         batch.sort(Comparator.comparingLong(RecordedEvent::endNanos));
         return batch;
@@ -76,7 +83,7 @@ final class Subscription {
     void finish() {
         end();
         try {
-            while (Agent.readStream(handle, null)) {
+            while (Agent.readStream(handle, false) != null) {
                 continue;
             }
         } finally {
@@ -87,37 +94,38 @@ final class Subscription {
         }
     }
 
-    // The agent calls the next three from within readStream.
-
-    private void forgetIds() {
-        for (Known<?> known : Arrays.asList(types, frames, threads, labels)) {
-            known.byId.clear();
-        }
-    }
-
-    private boolean wants(long type) {
-        return wanted.test(types.get(type));
-    }
-
-    private void add(long type, long startNanos, int thread, int labelSet, long[] numbers,
-            Object[] objects) {
-        for (int i = 0; i < objects.length; i++) {
-            if (objects[i] instanceof byte[]) {
-                objects[i] = Texts.decode((byte[]) objects[i]);
-            } else if (objects[i] != null) {
-                objects[i] = stackOf((int[]) objects[i]);
+    private RecordedEvent takeEvent(ByteBuffer in, List<List<Frame>> stacks) {
+        EventType type = types.get(in.getLong());
+        long startNanos = in.getLong();
+        int thread = in.getInt();
+        int labelSet = in.getInt();
+        long[] numbers = new long[type.kinds.length];
+        Object[] objects = new Object[numbers.length];
+        for (int i = 0; i < numbers.length; i++) {
+            if (type.kinds[i] == FieldKind.STACK) {
+                objects[i] = takeStack(in, stacks);
+            } else if (type.kinds[i] == FieldKind.TEXT) {
+                byte[] text = new byte[in.getInt()];
+                in.get(text);
+                objects[i] = Texts.decode(text);
+            } else {
+                numbers[i] = in.getLong();
             }
         }
-        batch.add(new RecordedEvent(types.get(type), startNanos,
-                thread == 0 ? null : threads.get(thread), labels.get(labelSet), numbers, objects));
+        return new RecordedEvent(type, startNanos, thread == 0 ? null : threads.get(thread),
+                labels.get(labelSet), numbers, objects);
     }
 
-    private List<Frame> stackOf(int[] rootFirst) {
-        Frame[] stack = new Frame[rootFirst.length];
-        for (int i = 0; i < stack.length; i++) {
-            stack[i] = frames.get(rootFirst[stack.length - 1 - i]);
+    private List<Frame> takeStack(ByteBuffer in, List<List<Frame>> stacks) {
+        int number = in.getInt();
+        if (number > stacks.size()) {
+            Frame[] stack = new Frame[in.getInt()];
+            for (int i = stack.length - 1; i >= 0; i--) {
+                stack[i] = frames.get(in.getInt());
+            }
+            stacks.add(Collections.unmodifiableList(Arrays.asList(stack)));
         }
-        return Collections.unmodifiableList(Arrays.asList(stack));
+        return number == 0 ? null : stacks.get(number - 1);
     }
 
     private static Map<String, String> mapOf(String[] pairs) {
