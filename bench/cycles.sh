@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# what grows in a busy JVM over 1,000 starts and stops, and over 1,000 rotations
+# what grows in a busy JVM over 1,000 starts and stops, with and without tracing, and over 1,000 rotations
 . "$(dirname "$0")/lib/crowded.sh"
 
 drop_contender jfr
@@ -34,6 +34,15 @@ cycle() {
     done
 }
 
+# Ten classes of the hundreds that the busy thread calls.
+cycle_tracing() {
+    for _ in $(seq "$1"); do
+        "$sampler" start "$jvm" --trace 'Crowded.Part10001*' --file traced.smp >switch.log 2>&1
+        assert_contains switch.log "matched 100 methods"
+        "$sampler" stop "$jvm" >/dev/null
+    done
+}
+
 await_rotations() {
     local newest
     rotations=$((rotations + $1))
@@ -49,6 +58,11 @@ if [[ ${BENCH_CASE:-cycles} == cycles ]]; then
         growth cycles "$name" cycle "$name"
         stop "$jvm"
     done
+fi
+if [[ ${BENCH_CASE:-tracing} == tracing ]]; then
+    start_crowded sampler 2000
+    growth "cycles of tracing" sampler cycle_tracing
+    stop "$jvm"
 fi
 if [[ ${BENCH_CASE:-rotations} == rotations ]]; then
     rotations=0

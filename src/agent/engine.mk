@@ -18,6 +18,7 @@ libengine_a_SOURCES = \
 	src/agent/cpu/timers.c src/agent/cpu/timers.h \
 	src/agent/cpu/waits.c src/agent/cpu/waits.h \
 	src/agent/jvm/heap.c src/agent/jvm/heap.h \
+	src/agent/jvm/boot_class.h \
 	src/agent/jvm/jvm.c src/agent/jvm/jvm.h \
 	src/agent/jvm/klass.c src/agent/jvm/klass.h \
 	src/agent/jvm/layout.c src/agent/jvm/layout.h \

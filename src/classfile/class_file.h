@@ -10,7 +10,8 @@ enum access_flag {
     ACCESS_PUBLIC = 0x1,
     ACCESS_PRIVATE = 0x2,
     ACCESS_STATIC = 0x8,
-    ACCESS_BRIDGE = 0x40,
+    ACCESS_BRIDGE = 0x40,   /* of a method */
+    ACCESS_VOLATILE = 0x40, /* of a field */
     ACCESS_NATIVE = 0x100,
     ACCESS_ABSTRACT = 0x400,
     ACCESS_SYNTHETIC = 0x1000

@@ -7,6 +7,7 @@ libclassfile_a_SOURCES = \
 	src/classfile/code.c src/classfile/code.h \
 	src/classfile/constructor.c src/classfile/constructor.h \
 	src/classfile/frames.c src/classfile/frames.h \
+	src/classfile/new_class.c src/classfile/new_class.h \
 	src/classfile/pool.c src/classfile/pool.h \
 	src/classfile/probe_class.c src/classfile/probe_class.h \
 	src/classfile/rewrite.c src/classfile/rewrite.h \

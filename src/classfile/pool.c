@@ -124,14 +124,26 @@ static uint16_t add_pair(struct additions *pool, uint8_t tag, uint32_t first, ui
     return add(pool, tag, first << 16 | second, 4, utf8_of(""));
 }
 
-uint16_t add_method(struct additions *pool, const char *holder, const char *name,
-                    const char *descriptor)
+static uint16_t add_member(struct additions *pool, uint8_t tag, const char *holder,
+                           const char *name, const char *descriptor)
 {
     uint16_t holder_index = add_class(pool, utf8_of(holder));
     uint16_t name_index = add_utf8(pool, utf8_of(name));
     uint16_t descriptor_index = add_utf8(pool, utf8_of(descriptor));
-    return add_pair(pool, CONSTANT_METHOD, holder_index,
+    return add_pair(pool, tag, holder_index,
                     add_pair(pool, CONSTANT_NAME_AND_TYPE, name_index, descriptor_index));
+}
+
+uint16_t add_method(struct additions *pool, const char *holder, const char *name,
+                    const char *descriptor)
+{
+    return add_member(pool, CONSTANT_METHOD, holder, name, descriptor);
+}
+
+uint16_t add_field(struct additions *pool, const char *holder, const char *name,
+                   const char *descriptor)
+{
+    return add_member(pool, CONSTANT_FIELD, holder, name, descriptor);
 }
 
 void additions_write(const struct additions *pool, struct cursor earlier, struct buffer *out)

@@ -56,5 +56,7 @@ uint16_t add_class(struct additions *pool, struct utf8 name);
 uint16_t add_integer(struct additions *pool, uint32_t value);
 uint16_t add_method(struct additions *pool, const char *holder, const char *name,
                     const char *descriptor);
+uint16_t add_field(struct additions *pool, const char *holder, const char *name,
+                   const char *descriptor);
 /* Writes the whole pool: its count, the bytes of the earlier entries, then the added ones. */
 void additions_write(const struct additions *pool, struct cursor earlier, struct buffer *out);

@@ -16,6 +16,9 @@
 /* An empty subclass outside java.base. RegisterNatives binds the probes through it, because given
  * a class of the platform's own it prints a warning on the application's standard output. */
 #define PROBE_BINDER_CLASS "sampler/ProbeBinder"
+/* A static field, perhaps null: by site, whether `enter` gives 0 without leaving Java. */
+#define PROBE_SKIPPED "skipped"
+#define PROBE_SKIPPED_TYPE "[Z"
 
 enum probe {
     PROBE_ENTER,

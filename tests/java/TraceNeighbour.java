@@ -42,7 +42,7 @@ public final class TraceNeighbour {
         Scanner input = new Scanner(System.in, "UTF-8");
         while (input.hasNextLine()) {
             String line = input.nextLine();
-            if (line.equals("retransform")) {
+            if (line.startsWith("retransform")) {
                 word = "CHANGED-2";
                 instrumentation.retransformClasses(Target.class);
             }

@@ -72,4 +72,19 @@ serve
 "$sampler" stop "$pid"
 read_calls rotated*.smp
 echo "Card.pay 150 0" | assert_tree
+
+# A pattern that rests between its uses follows as before, and hides no call from another.
+for cycle in {1..5}; do
+    "$sampler" start "$pid" --trace "$checkout" --follow 3 --file "$PWD/again$cycle.smp" >said 2>&1
+    assert_contains said "matched 1 method and followed 12"
+    serve
+    "$sampler" stop "$pid" >/dev/null
+done
+read_calls again5.smp
+assert_tree <three-levels
+"$sampler" start "$pid" --trace 'TraceShop$Ledger.flush' --file "$PWD/within.smp"
+serve
+"$sampler" stop "$pid"
+read_calls within.smp
+echo "Ledger.flush 210 0" | assert_tree
 assert_lacks output 'WARNING in native|FATAL|Re-registering'

@@ -1,5 +1,6 @@
 #include "agent/lock/rebind.h"
 
+#include "agent/jvm/boot_class.h"
 #include "agent/jvm/vmstructs.h"
 #include "classfile/binder_class.h"
 #include "sigsafe/jvm_layout.h"
@@ -41,11 +42,7 @@ bool rebind(JNIEnv *env, jclass type, const JNINativeMethod *methods, jint count
     order.count = count;
     struct buffer bytes = {0};
     binder_class_write(&bytes);
-    jclass binder = bytes.failed
-                        ? NULL
-                        : (*env)->DefineClass(env, BINDER_CLASS, NULL, (const jbyte *)bytes.bytes,
-                                              (jsize)bytes.size);
-    buffer_free(&bytes);
+    jclass binder = boot_class_define(env, BINDER_CLASS, &bytes);
     const JNINativeMethod native = {BINDER_NATIVE, "()V", carry_out};
     jmethodID caller =
         order.type && binder && (*env)->RegisterNatives(env, binder, &native, 1) == JNI_OK

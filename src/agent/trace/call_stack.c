@@ -1,7 +1,8 @@
 #include "agent/trace/call_stack.h"
 
+#include "base/pages.h"
+
 #include <stdlib.h>
-#include <sys/mman.h>
 
 /* A thread takes the slot for its id in the first table where that is free. Each table is twice
  * the size of the one before, and ids are given out in turn, so few tables are ever needed. */
@@ -45,9 +46,8 @@ static struct call_stack *table_at(int level)
     if (table)
         return table;
     size_t size = ((size_t)FIRST_TABLE_SLOTS << level) * sizeof *table;
-    struct call_stack *fresh = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (fresh != MAP_FAILED && !atomic_compare_exchange_strong(&tables[level], &table, fresh))
+    struct call_stack *fresh = pages_reserve(size);
+    if (fresh && !atomic_compare_exchange_strong(&tables[level], &table, fresh))
         munmap(fresh, size);
     return tables[level];
 }

@@ -1,6 +1,7 @@
 #include "agent/trace/class_hook.h"
 
 #include "agent/trace/plan.h"
+#include "agent/trace/rests.h"
 #include "agent/trace/review.h"
 #include "agent/trace/rules.h"
 #include "agent/trace/settler.h"
@@ -69,6 +70,7 @@ static bool add_probes(JNIEnv *jni, jobject loader, const struct class_file *fil
         sites_lock();
         plan_done(file, requests, visible ? NULL : "its class loader hides the probes");
         sites_unlock();
+        rests_check_skipping(jni);
     }
     free(requests);
     return changed;

@@ -8,6 +8,7 @@ libengine_a_SOURCES += \
 	src/agent/trace/probe_binding.c src/agent/trace/probe_binding.h \
 	src/agent/trace/probes.c src/agent/trace/probes.h \
 	src/agent/trace/publish.c src/agent/trace/publish.h \
+	src/agent/trace/rests.c src/agent/trace/rests.h \
 	src/agent/trace/review.c src/agent/trace/review.h \
 	src/agent/trace/rounds.c src/agent/trace/rounds.h \
 	src/agent/trace/rules.c src/agent/trace/rules.h \

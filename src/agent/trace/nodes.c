@@ -1,9 +1,9 @@
 #include "agent/trace/nodes.h"
 
+#include "base/pages.h"
 #include "schema/event_types.h"
 
 #include <pthread.h>
-#include <sys/mman.h>
 
 enum {
     MAX_TREE_NODES = 32768,
@@ -24,9 +24,8 @@ bool nodes_init(void)
 {
     if (nodes)
         return true;
-    uint8_t *memory = mmap(NULL, MAPPED_BYTES, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
+    uint8_t *memory = pages_reserve(MAPPED_BYTES);
+    if (!memory)
         return false;
     node_slots = (void *)memory;
     nodes = (void *)(memory + SLOT_BYTES);
@@ -37,7 +36,7 @@ bool nodes_init(void)
 void nodes_clear(void)
 {
     pthread_mutex_lock(&lock);
-    madvise((void *)node_slots, MAPPED_BYTES, MADV_DONTNEED);
+    pages_release((void *)node_slots, MAPPED_BYTES);
     nodes[NODE_TRUNCATED].depth = CALLS_MAX_DEPTH;
     node_count = NODE_TRUNCATED + 1;
     pthread_mutex_unlock(&lock);

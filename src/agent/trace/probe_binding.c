@@ -1,15 +1,10 @@
 #include "agent/trace/probe_binding.h"
 
+#include "agent/jvm/boot_class.h"
 #include "agent/jvm/jvm.h"
 
-static jclass define(JNIEnv *jni, const char *name, struct buffer *bytes)
-{
-    jclass class = bytes->failed ? NULL
-                                 : (*jni)->DefineClass(jni, name, NULL, (const jbyte *)bytes->bytes,
-                                                       (jsize)bytes->size);
-    buffer_free(bytes);
-    return class;
-}
+static jclass probe_class;
+static jfieldID skipped_field;
 
 /* Links all that the probes refer to now, so that none of them ever loads a class. */
 static bool call_each(JNIEnv *jni, jclass class)
@@ -35,11 +30,13 @@ static bool bind(JNIEnv *jni, void *const natives[PROBE_COUNT])
     bool has_virtual_threads = jvm.version >= 21;
     struct buffer bytes = {0};
     probe_class_write(has_virtual_threads, &bytes);
-    jclass probe_class = define(jni, PROBE_CLASS, &bytes);
-    if (!probe_class)
+    jclass defined = boot_class_define(jni, PROBE_CLASS, &bytes);
+    if (!defined || !(probe_class = (*jni)->NewGlobalRef(jni, defined)) ||
+        !(skipped_field =
+              (*jni)->GetStaticFieldID(jni, probe_class, PROBE_SKIPPED, PROBE_SKIPPED_TYPE)))
         return false;
     probe_binder_write(&bytes);
-    jclass binder = define(jni, PROBE_BINDER_CLASS, &bytes);
+    jclass binder = boot_class_define(jni, PROBE_BINDER_CLASS, &bytes);
     JNINativeMethod methods[PROBE_COUNT];
     for (enum probe probe = 0; probe < PROBE_COUNT; probe++)
         methods[probe] =
@@ -57,4 +54,15 @@ bool probe_binding_make(JNIEnv *jni, void *const natives[PROBE_COUNT], struct er
     (*jni)->ExceptionClear(jni);
     return error_set(error, "cannot trace: the JVM refused the class %s; is it out of Metaspace?",
                      PROBE_CLASS);
+}
+
+void probe_binding_skip(JNIEnv *jni, const jboolean *is_skipped, jsize count)
+{
+    jbooleanArray array = count ? (*jni)->NewBooleanArray(jni, count) : NULL;
+    if (array)
+        (*jni)->SetBooleanArrayRegion(jni, array, 0, count, is_skipped);
+    if (count)
+        (*jni)->ExceptionClear(jni);
+    (*jni)->SetStaticObjectField(jni, probe_class, skipped_field, array);
+    (*jni)->DeleteLocalRef(jni, array);
 }

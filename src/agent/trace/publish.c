@@ -113,7 +113,7 @@ static void tell(struct audience audience, unsigned rule, const char *method, co
 
 static void tell_site(struct audience audience, const struct site *site)
 {
-    FOR_EACH_RULE (rule, site->state ? site->planned.rules : 0) {
+    FOR_EACH_RULE (rule, site->state ? site->planned.rules & ~rules.resting : 0) {
         bool is_callee = !strcmp(site->state, TRACED_MATCHED) && !(site->matched >> rule & 1);
         tell(audience, rule, site->title, is_callee ? TRACED_FOLLOWED : site->state, site->detail);
     }
@@ -122,7 +122,7 @@ static void tell_site(struct audience audience, const struct site *site)
 /* The counts differ by recording, so trace_select fills them in. */
 static void tell_rules(struct audience audience)
 {
-    FOR_EACH_RULE (i, rules.active) {
+    FOR_EACH_RULE (i, rules.active & ~rules.resting) {
         bool has_matched = rules.list[i].has_matched;
         if (!has_matched && rules.list[i].is_implied)
             continue;
@@ -161,7 +161,8 @@ void publish_description(event_visitor *visit, void *context)
     tell_rules(audience);
     for (int refused = 1; refused >= 0; refused--) {
         for (const struct site *site = sites + 1; room && site <= sites + site_count(); site++) {
-            if (site->state && (site->has_code && !site->has_probes) == refused) {
+            if (site->state && site->planned.rules & ~rules.resting &&
+                (site->has_code && !site->has_probes) == refused) {
                 tell_site(audience, site);
                 room--;
             }

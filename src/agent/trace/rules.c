@@ -1,5 +1,6 @@
 #include "agent/trace/rules.h"
 
+#include "agent/trace/rests.h"
 #include "base/mutf8.h"
 
 static uint64_t rule_named(const char *item, size_t size)
@@ -29,9 +30,11 @@ static void narrow(struct reach *reach, uint64_t kept)
 static void keep_only(uint64_t kept)
 {
     FOR_EACH_RULE (i, rules.active & ~kept) {
+        rests_note_removal(&rules.list[i]);
         free(rules.list[i].text);
     }
     rules.active = kept;
+    rules.resting &= kept;
     rules.in_platform &= kept;
     rules.has_wanted_sites &= kept != 0;
     for (struct site *site = sites + 1; site <= sites + site_count(); site++) {
@@ -67,9 +70,24 @@ static bool add_rule(const char *item, size_t size, struct error *error)
     return true;
 }
 
+static int count_items(const char *items)
+{
+    int count = 0;
+    for (; *items; items++)
+        count += *items == '\n';
+    return count;
+}
+
+void rules_remove(uint64_t removed)
+{
+    keep_only(rules.active & ~removed);
+}
+
 bool rules_set(const char *items, uint32_t follow, uint64_t *added, struct error *error)
 {
-    uint64_t kept = rules_named(items);
+    uint64_t kept = rests_choose(rules_named(items), follow);
+    if (__builtin_popcountll(rules.resting) + count_items(items) > MAX_RULES)
+        kept &= ~rules.resting;
     keep_only(kept);
     for (const char *end; (end = strchr(items, '\n')); items = end + 1)
         if (!rule_named(items, (size_t)(end - items)) &&
@@ -80,7 +98,7 @@ bool rules_set(const char *items, uint32_t follow, uint64_t *added, struct error
     *added = rules.active & ~kept;
     rules.follow = (uint8_t)follow;
     for (struct site *site = sites + 1; site <= sites + site_count(); site++)
-        if (site->matched && site->planned.levels <= follow)
+        if (site->matched & ~rules.resting && site->planned.levels <= follow)
             holder_needs_rewrite(site->holder);
     return true;
 }

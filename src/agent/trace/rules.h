@@ -3,9 +3,10 @@
 
 #include "agent/trace/sites.h"
 
-/* Makes the items of the option `trace` the rules. Marks the classes whose probes must change, but
- * for those that only the rules in `added` match. */
+/* Makes the items of the option `trace` the rules that do not rest. Marks the classes whose probes
+ * must change, but for those that only the rules in `added` match. */
 bool rules_set(const char *items, uint32_t follow, uint64_t *added, struct error *error);
+void rules_remove(uint64_t removed);
 /* The rules that stand for those items. */
 uint64_t rules_named(const char *items);
 

@@ -184,7 +184,7 @@ static void update_slow_calls(struct site *site)
 {
     int64_t threshold_ns = INT64_MAX;
     bool keeps_slowest = false;
-    FOR_EACH_RULE (i, site->matched) {
+    FOR_EACH_RULE (i, site->matched & ~rules.resting) {
         int64_t asked_ns = rules.list[i].pattern.threshold_ns;
         keeps_slowest |= asked_ns < 0;
         if (asked_ns >= 0 && asked_ns < threshold_ns)
@@ -197,17 +197,17 @@ static void update_slow_calls(struct site *site)
 
 void site_update(struct site *site)
 {
-    enum role role = site->is_dropped           ? ROLE_OFF
-                     : site->matched            ? ROLE_MATCHED
-                     : !site->planned.rules     ? ROLE_OFF
-                     : site->planned.levels > 0 ? ROLE_FOLLOWED
-                                                : ROLE_WATCHED;
-    if (role == ROLE_OFF && site->has_probes) {
+    if (site->has_probes && (site->is_dropped || !(site->matched | site->planned.rules))) {
         site->has_probes = false;
         holder_needs_rewrite(site->holder);
     }
     update_slow_calls(site);
-    site->role = site->has_probes ? role : ROLE_OFF;
+    site->role = !site->has_probes                         ? ROLE_OFF
+                 : site->matched & ~rules.resting          ? ROLE_MATCHED
+                 : !(site->planned.rules & ~rules.resting) ? ROLE_OFF
+                 : site->planned.levels > 0                ? ROLE_FOLLOWED
+                                                           : ROLE_WATCHED;
+    rules.skips_too_much |= site->is_skipped && site->role;
 }
 
 void site_set_state(struct site *site, const char *state, const char *detail)

@@ -48,6 +48,7 @@ struct site {
     struct reach wanted, wanted_of_overrides;
     struct reach planned; /* what was wanted when its class was last rewritten */
     bool has_code, has_probes, is_dropped, is_news;
+    bool is_skipped;            /* its probes stay in Java */
     const char *state, *detail; /* for `traced` events; NULL until its class is seen */
 };
 
@@ -64,6 +65,8 @@ struct holder {
 struct rule {
     char *text;
     struct trace_pattern pattern;
+    int64_t rests_until_ns; /* on the real-time clock */
+    uint32_t rest_follow;   /* with which its probes were planned */
     bool has_matched;
     bool is_implied;       /* so that matching nothing is no news */
     char suggestion[1024]; /* near names, until it has matched */
@@ -72,9 +75,11 @@ struct rule {
 struct rules {
     struct rule list[MAX_RULES];
     uint64_t active;
+    uint64_t resting;     /* those that keep their probes, though nobody asks for them (rests.h) */
     uint64_t in_platform; /* those that matched in the JDK, and so are followed within it */
     bool has_wanted_sites;
     bool has_urgent_sites; /* wanted by code that has no probe in which to wait for them */
+    bool skips_too_much;   /* a site that is skipped has become wanted */
     _Atomic uint8_t follow;
 };
 

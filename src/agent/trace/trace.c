@@ -1,6 +1,7 @@
 #include "agent/trace/trace.h"
-#include "agent/jvm/vmstructs.h"
 
+#include "agent/background.h"
+#include "agent/jvm/vmstructs.h"
 #include "agent/source/ticks.h"
 #include "agent/trace/class_hook.h"
 #include "agent/trace/expenses.h"
@@ -8,6 +9,7 @@
 #include "agent/trace/nodes.h"
 #include "agent/trace/probes.h"
 #include "agent/trace/publish.h"
+#include "agent/trace/rests.h"
 #include "agent/trace/rules.h"
 #include "agent/trace/settler.h"
 #include "agent/trace/slow_calls.h"
@@ -16,9 +18,16 @@
 #include "agent/writer/deliver.h"
 #include "agent/writer/header.h"
 
+#include <pthread.h>
+
 #define PERIOD_NS SECOND
 
-static bool is_prepared;
+static const char restorer_name[] = "sampler-restore";
+
+/* Held, before any other lock here, while the rules change. */
+static pthread_mutex_t change_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t rules_changed = PTHREAD_COND_INITIALIZER;
+static bool is_prepared, has_restorer;
 /* These change only with the engine's lock. */
 static bool is_on;
 static int64_t budget_ppm, period_start_ns, period_start_cpu_ns;
@@ -50,11 +59,42 @@ void trace_prepare(void)
     is_prepared = !(*jvm.jvmti)->AddCapabilities(jvm.jvmti, &needed);
 }
 
-static void set_events(bool enabled)
+/* A rule that rests must see classes too, to be whole when it is next asked for. */
+static void set_events(void)
 {
-    jvm_set_event(trace_jvmti, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, enabled);
-    jvm_set_event(trace_jvmti, JVMTI_EVENT_CLASS_PREPARE, enabled);
-    jvm_set_event(trace_jvmti, JVMTI_EVENT_THREAD_END, enabled);
+    bool sees_classes = is_on || rests_next_end_ns();
+    jvm_set_event(trace_jvmti, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, sees_classes);
+    jvm_set_event(trace_jvmti, JVMTI_EVENT_CLASS_PREPARE, sees_classes);
+    jvm_set_event(trace_jvmti, JVMTI_EVENT_THREAD_END, is_on);
+}
+
+static void apply_rules(JNIEnv *jni, uint64_t added)
+{
+    set_events();
+    settler_run(jni, added);
+    rests_skip_probes(jni);
+}
+
+static void *restore_when_due(void *unused)
+{
+    pthread_mutex_lock(&change_lock);
+    for (int64_t end_ns; !jvm.is_dying && (end_ns = rests_next_end_ns());) {
+        int64_t time_ns = clock_ns(CLOCK_REALTIME);
+        JNIEnv *jni = time_ns >= end_ns ? jvm_attach(restorer_name) : NULL;
+        if (!jni) {
+            struct timespec deadline = timespec_of(time_ns < end_ns ? end_ns : time_ns + SECOND);
+            pthread_cond_timedwait(&rules_changed, &change_lock, &deadline);
+            continue;
+        }
+        sites_lock();
+        rules_remove(rests_ended(time_ns));
+        sites_unlock();
+        apply_rules(jni, 0);
+        (*jvm.vm)->DetachCurrentThread(jvm.vm);
+    }
+    has_restorer = false;
+    pthread_mutex_unlock(&change_lock);
+    return unused;
 }
 
 static bool install(JNIEnv *jni, struct error *error)
@@ -100,7 +140,6 @@ static bool switch_on(JNIEnv *jni, struct error *error)
     is_on = true;
     begin_period();
     engine_unlock();
-    set_events(true);
     return true;
 }
 
@@ -114,18 +153,17 @@ static bool set_rules(const char *items, int64_t follow, uint64_t *added, struct
 
 static void switch_off(JNIEnv *jni)
 {
-    set_events(false);
     settler_stop();
     if (jvm.is_dying)
         summary_report_misses();
     uint64_t added;
     set_rules("", 0, &added, &(struct error){0});
     probes_end_session();
-    if (!jvm.is_dying)
-        settler_run(jni, 0);
     engine_lock();
     is_on = false;
     engine_unlock();
+    if (!jvm.is_dying)
+        apply_rules(jni, 0);
     discard_counts();
 }
 
@@ -141,19 +179,14 @@ static void warn_if_unprepared(const char *items)
     is_prepared |= may_rewrite;
 }
 
-static void configure(JNIEnv *jni, const struct options *wanted)
+static void retune(JNIEnv *jni, const struct options *wanted)
 {
-    if (!*wanted->trace) {
-        if (is_on)
-            switch_off(jni);
-        return;
-    }
     struct error error;
     uint64_t added = 0;
     bool works = (is_on || switch_on(jni, &error)) &&
                  set_rules(wanted->trace, wanted->follow, &added, &error);
     if (is_on)
-        settler_run(jni, added);
+        apply_rules(jni, added);
     if (added)
         suggest_for_misses(jni);
     engine_lock();
@@ -166,6 +199,21 @@ static void configure(JNIEnv *jni, const struct options *wanted)
         report("%s", error.message);
     }
     engine_unlock();
+}
+
+static void configure(JNIEnv *jni, const struct options *wanted)
+{
+    if (!*wanted->trace && !is_on)
+        return;
+    pthread_mutex_lock(&change_lock);
+    if (*wanted->trace)
+        retune(jni, wanted);
+    else
+        switch_off(jni);
+    if (!has_restorer && !jvm.is_dying && rests_next_end_ns())
+        has_restorer = background_start(restorer_name, restore_when_due, NULL, &(struct error){0});
+    pthread_cond_signal(&rules_changed);
+    pthread_mutex_unlock(&change_lock);
 }
 
 static void end_period(void)
