@@ -5,6 +5,7 @@
 #include "agent/control/keeper.h"
 #include "agent/jvm/jvm.h"
 #include "agent/recording/roster.h"
+#include "agent/trace/annotation.h"
 #include "agent/trace/trace.h"
 
 #include <dlfcn.h>
@@ -114,7 +115,7 @@ static jint enter(JavaVM *vm, const char *text)
         report("%s", error.message);
         return JNI_ERR;
     }
-    bool has_jar = natives_jar_is_on_path();
+    bool has_jar = annotation_may_be_used();
     if (has_jar)
         recordings_trace_annotated();
     if (!live && (options.idle || *options.trace || (has_jar && options.traced)))

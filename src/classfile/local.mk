@@ -4,6 +4,7 @@ libclassfile_a_SOURCES = \
 	src/classfile/binder_class.c src/classfile/binder_class.h \
 	src/classfile/callees.c src/classfile/callees.h \
 	src/classfile/class_file.c src/classfile/class_file.h \
+	src/classfile/class_path.c src/classfile/class_path.h \
 	src/classfile/code.c src/classfile/code.h \
 	src/classfile/constructor.c src/classfile/constructor.h \
 	src/classfile/frames.c src/classfile/frames.h \

@@ -15,7 +15,6 @@
 #include "base/time.h"
 #include "sigsafe/capture.h"
 
-#include <fnmatch.h>
 #include <sampler/sampler.h>
 #include <string.h>
 
@@ -258,21 +257,4 @@ void natives_link_waiting(JNIEnv *env)
     }
     jvm_deallocate(classes);
     (*env)->PopLocalFrame(env, NULL);
-}
-
-static bool names_jar(const char *property)
-{
-    char *paths = NULL;
-    bool found = false;
-    (*jvm.jvmti)->GetSystemProperty(jvm.jvmti, property, &paths);
-    for (char *rest = paths, *path; !found && (path = strsep(&rest, ":"));)
-        found = strcmp(basename(path), "sampler.jar") == 0 ||
-                fnmatch("sampler-[0-9]*.jar", basename(path), 0) == 0;
-    jvm_deallocate(paths);
-    return found;
-}
-
-bool natives_jar_is_on_path(void)
-{
-    return names_jar("java.class.path") || names_jar("jdk.module.path");
 }

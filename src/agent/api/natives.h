@@ -2,10 +2,7 @@
 #pragma once
 
 #include <jni.h>
-#include <stdbool.h>
 
-/* From Agent_OnLoad or Agent_OnAttach: whether the class path or the module path names the jar. */
-bool natives_jar_is_on_path(void);
 /* In a JVM that the agent has joined late: links the copies of the jar that were in use before. */
 void natives_link_waiting(JNIEnv *env);
 

@@ -1,4 +1,5 @@
 libengine_a_SOURCES += \
+	src/agent/trace/annotation.c src/agent/trace/annotation.h \
 	src/agent/trace/expenses.c src/agent/trace/expenses.h \
 	src/agent/trace/call_stack.c src/agent/trace/call_stack.h \
 	src/agent/trace/class_hook.c src/agent/trace/class_hook.h \

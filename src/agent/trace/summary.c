@@ -46,6 +46,8 @@ void trace_summarise(const struct options *asked, struct buffer *out)
     sites_lock();
     uint64_t named = rules_named(asked->trace);
     FOR_EACH_RULE (i, named) {
+        if (!rules.list[i].has_matched && rules.list[i].is_implied)
+            continue;
         buffer_text(out, "  ");
         if (rules.list[i].has_matched)
             put_matches(out, i, asked->follow);
