@@ -170,13 +170,17 @@ bool engine_run(const struct options *wanted, struct error *error)
     JNIEnv *env = jvm_env();
     if (!running && !start(env, error))
         return false;
-    bool use_agct = wanted->walker == WALKER_AGCT || !jvm_layout.recognised;
+    bool use_agct =
+        (wanted->walker == WALKER_AGCT && method_ids_can_walk()) || !jvm_layout.recognised;
     if (use_agct)
         method_ids_enable(env, true);
     engine_lock();
     capture_state.depth = (uint32_t)wanted->depth;
     clock_settings.use_agct = use_agct;
     header_set("walker", "%s", use_agct ? "agct" : "vmstructs");
+    if (wanted->walker == WALKER_AGCT && !use_agct)
+        header_notice("walker=agct is ignored: this JVM's -XX:MaxJavaStackTraceDepth leaves "
+                      "AsyncGetCallTrace no frames.");
     header_set("depth", "%" PRId64, wanted->depth);
     engine_unlock();
     if (!use_agct)
@@ -215,6 +219,11 @@ void engine_settle(void)
 {
     if (running)
         writer_drain(POLL_SETTLE);
+}
+
+void engine_count(void)
+{
+    counters_deliver();
 }
 
 void engine_describe(void (*visit)(void *context, const struct event *event), void *context)

@@ -36,6 +36,8 @@ void engine_unlock(void);
 
 /* Delivers everything up to this moment, counters and unsampled time included. */
 void engine_settle(void);
+/* Delivers the counters now, which costs far less. */
+void engine_count(void);
 /* Passes the current header events (process, settings, notices) to `visit`. Later changes to them
  * reach the consumer as ordinary events. */
 void engine_describe(void (*visit)(void *context, const struct event *event), void *context);

@@ -53,11 +53,15 @@ static enum raw_marker failure_of(jint code)
     }
 }
 
-/* Without a layout, generated code is known only by lying outside every library. */
-static void drop_generated_frames(struct walk *walk)
+/* Without a layout, generated code is known only by lying outside every library, and the walk may
+ * have gone on through it by frame pointers. True if there was any. */
+static bool drop_from_generated_frames(struct walk *walk)
 {
-    while (walk->count && !native_is_code(raw_payload(walk->words[walk->count - 1])))
-        walk->count--;
+    uint32_t all = walk->count;
+    walk->count = 0;
+    while (walk->count < all && native_is_code(raw_payload(walk->words[walk->count])))
+        walk->count++;
+    return walk->count < all;
 }
 
 struct raw_stack walk_interrupted_agct(ucontext_t *context, uint64_t *words, uint32_t depth)
@@ -72,6 +76,8 @@ struct raw_stack walk_interrupted_agct(ucontext_t *context, uint64_t *words, uin
     walk.depth = depth < MAX_NATIVE_FRAMES ? depth : MAX_NATIVE_FRAMES;
     enum native_end end = walk_native(&walk, &frame, true, UINTPTR_MAX);
     bool native_only = end == NATIVE_END_ROOT && walk.count <= walk.depth;
+    if (!jvm_layout.recognised && drop_from_generated_frames(&walk))
+        native_only = false;
     walk.depth = depth;
     if (walk.count > depth)
         return walk_end(&walk, false);
@@ -85,8 +91,6 @@ struct raw_stack walk_interrupted_agct(ucontext_t *context, uint64_t *words, uin
         walk.failure = failure_of(trace.count);
         return walk_end(&walk, native_only);
     }
-    if (!jvm_layout.recognised)
-        drop_generated_frames(&walk);
     for (jint i = 0; i < trace.count; i++)
         walk_push(&walk, walk_method_id_frame(trace.frames[i].method_id, trace.frames[i].bci));
     walk_trim_virtual(&walk, walk.count - (uint32_t)trace.count);

@@ -1,13 +1,22 @@
 #include "agent/jvm/method_ids.h"
 
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/vmstructs.h"
 
-static void make_ids(jvmtiEnv *jvmti, jclass type)
+#include <stdatomic.h>
+
+enum {
+    MAX_NEW_IDS = 4000000, /* of 8 bytes each */
+    LAST_VERSION_THAT_KEEPS_IDS = 25
+};
+
+static jint make_ids(jvmtiEnv *jvmti, jclass type)
 {
-    jint count;
+    jint count = 0;
     jmethodID *methods;
     if ((*jvmti)->GetClassMethods(jvmti, type, &count, &methods) == JVMTI_ERROR_NONE)
         jvm_deallocate(methods);
+    return count;
 }
 
 static void JNICALL on_load(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass type)
@@ -17,8 +26,24 @@ static void JNICALL on_load(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass
 
 static void JNICALL on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass type)
 {
+    static _Atomic jint made;
     (void)env, (void)thread;
-    make_ids(jvmti, type);
+    if (made >= MAX_NEW_IDS)
+        return;
+    jint count = make_ids(jvmti, type);
+    if (jvm.version > LAST_VERSION_THAT_KEEPS_IDS)
+        return;
+    jint before = atomic_fetch_add(&made, count);
+    if (before < MAX_NEW_IDS && before + count >= MAX_NEW_IDS)
+        report("AsyncGetCallTrace has needed %d method ids, which this JVM never frees; methods of "
+               "classes loaded from now on appear as [unloaded]",
+               MAX_NEW_IDS);
+}
+
+bool method_ids_can_walk(void)
+{
+    const int64_t *depth = jvm.version == 8 ? vm_flag("MaxJavaStackTraceDepth", NULL) : NULL;
+    return !depth || *depth > 0;
 }
 
 void method_ids_enable(JNIEnv *env, bool enabled)
