@@ -7,6 +7,7 @@
 #include "agent/recording/roster.h"
 #include "agent/trace/annotation.h"
 #include "agent/trace/trace.h"
+#include "base/time.h"
 
 #include <dlfcn.h>
 #include <jvmti.h>
@@ -15,6 +16,8 @@
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
+
+#define LIVE_PATIENCE_NS (20 * SECOND)
 
 typedef jint agent_entry(JavaVM *vm, const char *text);
 
@@ -93,7 +96,10 @@ static bool load(JavaVM *vm, struct error *error)
     roster_init(keeper_wake);
     if (!keeper_listen(error))
         report("%s", error->message);
-    return engine_init(vm, &roster_consumer, ready, dying, error);
+    if (engine_init(vm, &roster_consumer, ready, dying, error))
+        return true;
+    keeper_give_up();
+    return false;
 }
 
 bool control_load(JavaVM *vm, struct error *error)
@@ -138,8 +144,21 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
     return enter(vm, options);
 }
 
+/* A JVM takes attach commands before it has finished starting, and has no JVMTI until then. */
+static void await_live_phase(JavaVM *vm)
+{
+    jvmtiEnv *jvmti = NULL;
+    int64_t deadline_ns = now_ns() + LIVE_PATIENCE_NS;
+    while ((*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) == JNI_EDETACHED &&
+           now_ns() < deadline_ns)
+        poll(NULL, 0, 2);
+    if (jvmti)
+        (*jvmti)->DisposeEnvironment(jvmti);
+}
+
 JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM *vm, char *options, void *reserved)
 {
     (void)reserved;
+    await_live_phase(vm);
     return enter(vm, options);
 }

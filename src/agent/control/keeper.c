@@ -39,9 +39,14 @@ bool keeper_listen(struct error *error)
         return true;
     error_set(error, "cannot open the control socket: %s; commands cannot reach this JVM",
               strerror(errno));
+    keeper_give_up();
+    return false;
+}
+
+void keeper_give_up(void)
+{
     close(listener);
     listener = -1;
-    return false;
 }
 
 static void accept_client(void)
