@@ -35,6 +35,7 @@ include src/output/page/local.mk
 include tools/sampler/local.mk
 include tools/sampler/manual.mk
 include src/protocol/local.mk
+include src/outlet/local.mk
 include src/attach/local.mk
 include src/agent/local.mk
 include src/agent/api/local.mk

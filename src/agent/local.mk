@@ -6,15 +6,14 @@ librecording_a_SOURCES = \
 	src/agent/control/subscription.c \
 	src/agent/recording/budget.c src/agent/recording/budget.h \
 	src/agent/recording/recording.c src/agent/recording/recording.h \
+	src/agent/recording/status.c src/agent/recording/status.h \
 	src/agent/recording/roster.c src/agent/recording/roster.h \
 	src/agent/recording/tailor.c src/agent/recording/tailor.h \
-	src/agent/sink/file_outlet.c src/agent/sink/outlet.h \
-	src/agent/sink/sink.c src/agent/sink/sink.h \
-	src/agent/sink/socket_outlet.c
+	src/agent/sink/sink.c src/agent/sink/sink.h
 
 agentexecdir = $(libdir)
 agentexec_PROGRAMS = libsampler.so
-agent_archives = librecording.a $(ENGINE_LIBS) libprotocol.a libencoder.a libschema.a libbase.a
+agent_archives = librecording.a $(ENGINE_LIBS) libprotocol.a liboutlet.a libencoder.a libschema.a libbase.a
 libsampler_so_SOURCES = src/agent/entry.c
 libsampler_so_DEPENDENCIES = $(agent_archives) src/agent/exports.map
 libsampler_so_LDADD = $(agent_archives) $(ENGINE_LDLIBS) $(ZSTD_LIBS) -ldl

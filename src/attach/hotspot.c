@@ -209,6 +209,7 @@ bool hotspot_load_agent(const struct target *target, struct error *error)
     sigemptyset(&ending);
     sigaddset(&ending, SIGINT);
     sigaddset(&ending, SIGTERM);
+    sigaddset(&ending, SIGHUP);
     int turn = take_turn(target);
     pthread_sigmask(SIG_BLOCK, &ending, &before);
     load->tmp = proc_open_inside(target->pid, "/tmp", O_PATH | O_DIRECTORY);

@@ -44,9 +44,14 @@ const struct format *conversion_format(const char *name, const char *out, struct
     return format;
 }
 
-static void warn(const char *text)
+bool conversion_warn_once(const char *text)
 {
+    static struct intern given;
+    uint32_t count = intern_count(&given);
+    if (intern_add(&given, text, strlen(text)) <= count)
+        return false;
     text_print(stderr, "sampler: ", text, "\n");
+    return true;
 }
 
 static const char *explain_no_match(const struct selection *selection)
@@ -67,15 +72,16 @@ static void warn_if_empty(const struct profile *profile)
     const struct series *series = profile_main_series(profile);
     bool shows_only_calls = profile->needs.calls && profile->needs.no_stacks;
     if (series && !series->weight && !series->samples && !shows_only_calls)
-        warn(selection_narrows(profile->selection) ? explain_no_match(profile->selection)
-                                                   : "the input holds no samples.");
+        conversion_warn_once(selection_narrows(profile->selection)
+                                 ? explain_no_match(profile->selection)
+                                 : "the input holds no samples.");
 }
 
 void conversion_warn(const struct profile *profile)
 {
     struct texts warnings = profile_warnings(profile);
     for (size_t i = 0; i < warnings.count; i++)
-        warn(warnings.items[i]);
+        conversion_warn_once(warnings.items[i]);
     texts_free(&warnings);
     warn_if_empty(profile);
 }
@@ -91,7 +97,7 @@ static void name_other_events(const struct profile *profile)
         struct error hint;
         error_set(&hint, "showing %s; --event chooses another: %s.", shown->name,
                   buffer_string(&others));
-        warn(hint.message);
+        conversion_warn_once(hint.message);
     }
     buffer_free(&others);
 }

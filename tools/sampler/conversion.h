@@ -12,6 +12,8 @@ const struct format *conversion_format(const char *name, const char *out, struct
 bool conversion_run(const struct texts *inputs, const struct selection *selection,
                     const struct format *format, const char *out, struct error *error);
 
+/* Writes a warning to standard error, unless this process has already. True if it is new. */
+bool conversion_warn_once(const char *text);
 /* Reports the profile's warnings on standard error, and that nothing was selected if so. */
 void conversion_warn(const struct profile *profile);
 

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    NEWEST_TESTED_JDK = 25,
+    NEWEST_KNOWN_JDK = 25,
     FIRST_WARNING_JDK = 21
 };
 
@@ -153,9 +153,10 @@ static void tell_walker(const struct target *target, const char *status)
     long major = major_version(target);
     if (known)
         say("walker", "%.*s", (int)strcspn(known + 9, "\n"), known + 9);
+    else if (major == 23 || major == 24 || major > NEWEST_KNOWN_JDK)
+        say("walker", "agct, since the agent does not know this JDK's layout");
     else
-        say("walker", "vmstructs%s; agct if its self-test fails",
-            major > NEWEST_TESTED_JDK ? ", though this JDK is newer than those it knows" : "");
+        say("walker", "vmstructs; agct if its self-test fails");
 }
 
 static bool examine_loading(const struct target *target, const struct libraries *libraries)

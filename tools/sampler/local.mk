@@ -4,6 +4,7 @@ libverbs_a_SOURCES = \
 	tools/sampler/command.c tools/sampler/command.h \
 	tools/sampler/conversion.c tools/sampler/conversion.h \
 	tools/sampler/convert.c \
+	tools/sampler/depot.c tools/sampler/depot.h \
 	tools/sampler/destination.c tools/sampler/destination.h \
 	tools/sampler/diff.c \
 	tools/sampler/doctor.c \
@@ -29,7 +30,7 @@ libverbs_a_SOURCES = \
 	tools/sampler/verbs.c
 
 # In the order of their dependencies.
-tool_archives = libverbs.a liblive.a libattach.a libprotocol.a liboutput.a libmodel.a libreader.a libschema.a libbase.a
+tool_archives = libverbs.a liblive.a libattach.a libprotocol.a liboutlet.a liboutput.a libmodel.a libreader.a libschema.a libbase.a
 tool_libs = -liberty $(EVENT_LIBS) $(NCURSES_LIBS) $(JANSSON_LIBS) $(ZSTD_LIBS) $(ZLIB_LIBS) -ldl -lm
 TEST_LIBS += -liberty
 

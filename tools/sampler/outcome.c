@@ -77,6 +77,11 @@ void outcome_name(struct outcome *outcome, int pid)
     outcome->out = buffer_string(&outcome->name);
 }
 
+bool outcome_is_recording_file(const struct outcome *outcome)
+{
+    return !outcome->format && !is_standard_output(outcome->out);
+}
+
 const char *outcome_folder(struct outcome *outcome, struct error *error)
 {
     struct buffer *folder = &outcome->folder;

@@ -25,6 +25,8 @@ struct outcome {
 int outcome_plan(struct outcome *outcome, const struct command *command);
 /* Fills in a pattern, now that the JVM is known. */
 void outcome_name(struct outcome *outcome, int pid);
+/* OUT is to be the recording itself, in a file. */
+bool outcome_is_recording_file(const struct outcome *outcome);
 /* The folder, made on first use; or NULL. */
 const char *outcome_folder(struct outcome *outcome, struct error *error);
 /* A descriptor to write one recording to, which the caller closes; or -1. */

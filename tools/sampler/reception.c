@@ -1,13 +1,13 @@
 #include "reception.h"
 
-#include "base/file.h"
 #include "base/time.h"
+#include "conversion.h"
+#include "depot.h"
 #include "model/calls.h"
 #include "model/memory.h"
 #include "output/text.h"
 #include "reader/reader.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -26,14 +26,15 @@ enum {
 
 struct state {
     struct reception reception;
+    struct depot depot;
+    /* These three follow a live recording, one segment at a time. */
     struct catalog catalog;
     struct reader *reader;
-    struct intern notices;
     struct calls calls;
-    int file, signals;
-    bool on_terminal, shows_notices, ending, over;
+    int signals;
+    bool on_terminal, ending, over;
     int64_t start_ns, deadline_ns;
-    uint64_t samples, overdue_reads;
+    uint64_t samples, shown_notices, overdue_reads;
 };
 
 static void erase_progress(const struct state *state)
@@ -45,12 +46,9 @@ static void erase_progress(const struct state *state)
 /* A notice such as "nothing matches" is worth knowing before the time is up. */
 static void show_notice(struct state *state, const char *message)
 {
-    size_t shown = intern_count(&state->notices);
-    if (shown < MAX_SHOWN_NOTICES &&
-        intern_add(&state->notices, message, strlen(message)) > shown) {
-        erase_progress(state);
-        text_print(stderr, "sampler: ", message, "\n");
-    }
+    erase_progress(state);
+    if (state->shown_notices < MAX_SHOWN_NOTICES)
+        state->shown_notices += conversion_warn_once(message);
 }
 
 static void show_misses(struct state *state)
@@ -70,34 +68,57 @@ static void take_event(void *context, const struct event *event)
     struct state *state = context;
     const struct event_type *type = event->type;
     state->samples += (type->flags & EVENT_SAMPLED) != 0;
-    if (state->shows_notices && strcmp(type->name, "notice") == 0 && type->field_count &&
+    if (strcmp(type->name, "notice") == 0 && type->field_count &&
         type->fields[0].kind == FIELD_TEXT)
         show_notice(state, event->values[0].text);
-    if (state->shows_notices && type->flags & EVENT_HEADER)
+    if (type->flags & EVENT_HEADER)
         calls_add(&state->calls, event);
+}
+
+static void forget_segment(struct state *state)
+{
+    reader_free(state->reader);
+    calls_free(&state->calls);
+    catalog_free(&state->catalog);
+    state->reader = NULL;
+    state->catalog = (struct catalog){0};
+    state->calls = (struct calls){.catalog = &state->catalog};
+}
+
+static bool watch_block(void *context, const uint8_t *bytes, size_t size, struct error *error)
+{
+    struct state *state = context;
+    if (!state->reader)
+        state->reader =
+            reader_new(&state->catalog, (struct reader_listener){take_event, NULL, state});
+    must(state->reader);
+    if (!reader_feed(state->reader, bytes, size, error))
+        return false;
+    show_misses(state);
+    if (reader_is_between_segments(state->reader))
+        forget_segment(state);
+    return true;
 }
 
 static void show_progress(const struct state *state)
 {
     fprintf(stderr, ERASE_LINE "%.0f s", (double)(now_ns() - state->start_ns) / SECOND);
-    if (state->reception.duration_ns)
-        fprintf(stderr, " of %.0f s", (double)state->reception.duration_ns / SECOND);
+    if (state->reception.live->duration_ns)
+        fprintf(stderr, " of %.0f s", (double)state->reception.live->duration_ns / SECOND);
     fprintf(stderr, ", %s samples, %s", amount_of((double)state->samples, FIELD_COUNT).text,
-            amount_of((double)reader_status(state->reader)->bytes, FIELD_BYTES).text);
+            amount_of((double)state->depot.bytes, FIELD_BYTES).text);
 }
 
 static bool take_bytes(struct state *state, struct error *error)
 {
-    static uint8_t bytes[65536];
+    static uint8_t bytes[1 << 18];
     ssize_t size = read(state->reception.socket, bytes, sizeof bytes);
     state->over = size <= 0;
     if (state->over)
         return true;
     if (!state->reception.live)
         state->deadline_ns = now_ns() + END_PATIENCE_NS;
-    return reader_feed(state->reader, bytes, (size_t)size, error) &&
-           (file_write(state->file, bytes, (size_t)size) ||
-            error_set(error, "cannot write the recording: %s", strerror(errno)));
+    return depot_take(&state->depot, bytes, (size_t)size, error);
 }
 
 /* The first interrupt asks the agent for the rest; a second does not wait for it. */
@@ -123,7 +144,6 @@ static bool receive(struct state *state, struct error *error)
             take_signal(state);
         if (watched[0].revents && !take_bytes(state, error))
             return false;
-        show_misses(state);
         if (state->on_terminal)
             show_progress(state);
         /* Time in which we were suspended is not the agent's fault, so what waits is read. */
@@ -132,7 +152,7 @@ static bool receive(struct state *state, struct error *error)
         if (late_ns > 0 && (ready == 0 || state->overdue_reads > MAX_OVERDUE_READS))
             return error_set(error, "the JVM did not finish the recording in time");
     }
-    return reader_finish(state->reader, error);
+    return state->depot.bytes || error_set(error, "the JVM sent nothing; it may have exited");
 }
 
 static int catch_signals(sigset_t *before)
@@ -160,12 +180,13 @@ static void release_signals(int signals, const sigset_t *before)
 static void tell_end(const struct state *state)
 {
     int64_t elapsed_ns = now_ns() - state->start_ns;
-    if (!reader_status(state->reader)->closed)
+    const struct options *live = state->reception.live;
+    if (!depot_is_closed(&state->depot))
         report("the recording was cut short; the JVM may have been killed");
-    else if (state->reception.live && !state->ending &&
-             (!state->reception.duration_ns || elapsed_ns < state->reception.duration_ns - SECOND))
+    else if (live && !state->ending &&
+             (!live->duration_ns || elapsed_ns < live->duration_ns - SECOND))
         report("the JVM has exited");
-    if (state->reception.live)
+    if (live)
         report("recorded %s samples in %s", amount_of((double)state->samples, FIELD_COUNT).text,
                amount_of((double)elapsed_ns, FIELD_DURATION).text);
 }
@@ -173,34 +194,27 @@ static void tell_end(const struct state *state)
 bool reception_run(struct reception reception, struct outcome *outcome, struct error *error)
 {
     sigset_t before;
+    const struct options *live = reception.live;
     struct state state = {reception, .signals = catch_signals(&before), .start_ns = now_ns(),
-                          .file = outcome_open(outcome, error),
-                          .on_terminal = reception.live && isatty(STDERR_FILENO)};
+                          .on_terminal = live && isatty(STDERR_FILENO)};
     state.calls.catalog = &state.catalog;
-    /* A conversion reports them too, but only at the end. */
-    state.shows_notices = state.on_terminal || (reception.live && !outcome->format);
-    bool open_ended = reception.live && !reception.duration_ns;
+    state.depot = (struct depot){outcome, .watch = live ? watch_block : NULL, .context = &state};
+    int64_t duration_ns = live ? live->duration_ns : 0;
     state.deadline_ns =
-        open_ended ? INT64_MAX : state.start_ns + reception.duration_ns + END_PATIENCE_NS;
-    state.reader = reader_new(&state.catalog, (struct reader_listener){take_event, NULL, &state});
-    must(state.reader);
-    if (state.file >= 0 && reception.live)
+        live && !duration_ns ? INT64_MAX : state.start_ns + duration_ns + END_PATIENCE_NS;
+    bool opened = depot_open(&state.depot, live, error);
+    if (opened && live)
         text_print(stderr, "sampler: recording ", reception.name, "; Ctrl-C ends it\n");
-    bool received = state.file >= 0 && receive(&state, error);
+    bool received = opened && receive(&state, error);
     erase_progress(&state);
     close(reception.socket);
-    if (state.file >= 0)
-        close(state.file);
     if (received)
         tell_end(&state);
-    bool has_data = reader_status(state.reader)->blocks;
-    reader_free(state.reader);
-    catalog_free(&state.catalog);
-    intern_free(&state.notices);
-    calls_free(&state.calls);
+    forget_segment(&state);
     release_signals(state.signals, &before);
     struct error later;
-    if (!received && has_data && !outcome_finish(outcome, &later))
+    bool finished = depot_finish(&state.depot, received ? error : &later);
+    if (!received && !finished)
         command_failure(&later);
-    return received && outcome_finish(outcome, error);
+    return received && finished;
 }

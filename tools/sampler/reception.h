@@ -2,12 +2,13 @@
 #pragma once
 
 #include "outcome.h"
+#include "schema/options.h"
 
 struct reception {
     int socket;
-    const char *name;    /* of the JVM */
-    bool live;           /* it is being recorded now: show progress, and let Ctrl-C end it */
-    int64_t duration_ns; /* 0 until interrupted */
+    const char *name; /* of the JVM */
+    /* If it is being recorded now, with what. Then progress is shown, and Ctrl-C ends it. */
+    const struct options *live;
 };
 
 /* Copies the stream into the outcome and finishes that, and closes the socket. What came before a

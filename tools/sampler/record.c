@@ -11,17 +11,15 @@ static int record_target(const char *name, const struct options *options, struct
 {
     struct error error;
     struct target target;
-    if (options->idle || options_rotate(options))
+    if (options->idle)
         return command_misuse(outcome->command,
-                              "for a JVM that runs already, give --%s to sampler start",
-                              options->idle ? "idle" : "rotate");
+                              "for a JVM that runs already, give --idle to sampler start");
     if (!target_find(name, &target, &error))
         return command_failure(&error);
     char title[sizeof target.name + 16];
     snprintf(title, sizeof title, "%d (%s)", target.pid, target.name);
     outcome_name(outcome, target.pid);
-    struct reception reception = {client_open_stream(&target, options, &error), title, .live = true,
-                                  .duration_ns = options->duration_ns};
+    struct reception reception = {client_open_stream(&target, options, &error), title, options};
     if (reception.socket < 0 || !reception_run(reception, outcome, &error))
         return command_failure(&error);
     return EXIT_SUCCESS;
@@ -33,8 +31,8 @@ static bool choose_file(char *const *words, struct options *options, struct outc
                         struct error *error)
 {
     struct buffer pattern = {0};
-    bool is_kept = !outcome->format && (!outcome->out || strcmp(outcome->out, "-") != 0);
-    if (is_kept && (launcher_is_direct(words) || options_rotate(options))) {
+    if (outcome_is_recording_file(outcome) &&
+        (launcher_is_direct(words) || options_rotate(options))) {
         /* The time is filled in here, so that we know the name. */
         if (!outcome->is_pattern)
             file_name_escape(&pattern, outcome->out);
@@ -112,7 +110,7 @@ const struct verb verb_record = {
         "COMMAND is java, or any program that starts JVMs, whose profiles are then merged. Its "
         "exit status is passed on.\n\n"
         "OUT's extension picks the format. A recording (.smp) keeps everything, and can be "
-        "converted later.",
+        "converted later. With --rotate, OUT names numbered files.",
     .examples =
         (const struct example[]){
             {"sampler record -d 30s -o profile.html shop", "Draw half a minute of a service"},

@@ -36,7 +36,9 @@ static struct sink *open_sink(const struct options *options, bool awaited, struc
 static void add_status(const struct recording *recording, struct buffer *answer)
 {
     engine_lock();
-    recording_status(recording, "running for", answer);
+    struct status status = status_of(recording, "running for");
+    status_write(&status, answer);
+    status_free(&status);
     trace_summarise(&recording->options, answer);
     engine_unlock();
 }
@@ -63,15 +65,26 @@ uint32_t control_start(const struct options *options, struct buffer *answer, str
     recording->lasting = true;
     roster_lock();
     uint32_t id = roster_add(recording, error) ? recording->id : 0;
-    if (id && answer)
+    if (id && answer) {
         add_status(recording, answer);
-    if (id && answer && options->alloc_bytes)
         add_notices(answer);
+    }
     /* The sink may have failed before the roster knew of it. */
     if (id && sink_has_failed(sink, error))
         roster_wake();
     roster_unlock();
     return id;
+}
+
+static void explain_absence(struct error *error)
+{
+    struct buffer last = {0};
+    if (roster_last_end()) {
+        buffer_byte(&last, '\n');
+        status_write(roster_last_end(), &last);
+    }
+    error_set(error, "no recording is running; sampler start begins one%s", buffer_string(&last));
+    buffer_free(&last);
 }
 
 static struct recording *find(uint32_t id, struct error *error)
@@ -91,8 +104,7 @@ static struct recording *find(uint32_t id, struct error *error)
                   "status lists them",
                   id);
     else if (!found)
-        error_set(error, "no recording is running; sampler start begins one%s%s",
-                  *roster_last_end() ? "\n" : "", roster_last_end());
+        explain_absence(error);
     return found;
 }
 
@@ -106,22 +118,24 @@ bool control_is_running(uint32_t id, struct error *error)
 
 bool control_stop(uint32_t id, struct buffer *answer, struct error *error)
 {
-    struct sink *sinks[ROSTER_MAX_RECORDINGS];
+    struct status stopped[ROSTER_MAX_RECORDINGS];
+    struct buffer others = {0};
     size_t count = 0;
     roster_lock();
-    for (struct recording *found; (!count || id == CONTROL_ALL) && (found = find(id, error));) {
-        sinks[count++] = sink_hold(found->sink);
-        roster_remove(found, answer);
-    }
+    for (struct recording *found; (!count || id == CONTROL_ALL) && (found = find(id, error));)
+        roster_remove(found, &stopped[count++]);
     for (const struct recording *each = roster_first(); each; each = each->next)
         if (each->lasting)
-            add_status(each, answer);
+            add_status(each, &others);
     roster_unlock();
     bool ok = count;
-    while (count--) {
-        ok &= sink_await_written(sinks[count], error);
-        sink_release(sinks[count]);
+    for (size_t i = 0; i < count; i++) {
+        ok &= !stopped[i].files || sink_await_written(stopped[i].files, error);
+        status_write(&stopped[i], answer);
+        status_free(&stopped[i]);
     }
+    buffer_text(answer, buffer_string(&others));
+    buffer_free(&others);
     return ok;
 }
 
@@ -144,7 +158,9 @@ void control_status(struct buffer *answer)
         engine_describe(add_header, answer);
         engine_unlock();
     } else {
-        buffer_printf(answer, "idle\n%s", roster_last_end());
+        buffer_text(answer, "idle\n");
+        if (roster_last_end())
+            status_write(roster_last_end(), answer);
     }
     roster_unlock();
 }

@@ -34,6 +34,7 @@ bool control_dump(uint32_t id, int fd, bool (*accept)(int fd), struct error *err
  * after which the rest can be read; closing ends it too. `flush` sets how fresh events are. */
 int control_subscribe(const struct options *options, struct error *error);
 /* The same from the other side: sends a recording to a connected socket, and returns when it is
- * over. `accept` is called before the first byte. False if it could not begin. */
+ * over. `accept` is called before the first byte. With `rotate` it sends one closed recording after
+ * another, for the client to put in files. False if it could not begin. */
 bool control_serve(const struct options *options, int fd, bool (*accept)(int fd),
                    struct error *error);

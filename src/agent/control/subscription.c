@@ -19,8 +19,6 @@ struct subscription {
 static bool begin(struct subscription *subscription, const struct options *options,
                   bool (*accept)(int fd), struct error *error)
 {
-    if (options_rotate(options))
-        return error_set(error, "rotate is for recordings in files: use sampler start");
     struct outlet *outlet = socket_outlet_new(subscription->fd, options->window_ns ? NULL : accept);
     if (!outlet)
         return error_set(error, "out of memory");
@@ -89,6 +87,10 @@ static void *watch(void *argument)
 int control_subscribe(const struct options *options, struct error *error)
 {
     int ends[2];
+    if (options_rotate(options)) {
+        error_set(error, "rotate is for recordings in files");
+        return -1;
+    }
     struct subscription *subscription = malloc(sizeof *subscription);
     if (!subscription || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)) {
         error_set(error, "cannot open a stream: %s", strerror(errno));

@@ -129,6 +129,7 @@ void recording_begin(struct recording *recording)
     recording->begun = true;
     recording->start_ns = recording->file_start_ns = recording->segment_start_ns =
         recording->block_start_ns = engine_now_ns();
+    budget_begin(&recording->budget, recording->options.budget_ppm, recording->start_ns);
 }
 
 static bool encode(struct recording *recording, int64_t to_ns, enum parcel_end end)
@@ -141,6 +142,13 @@ static bool encode(struct recording *recording, int64_t to_ns, enum parcel_end e
                          &recording->block);
 }
 
+static bool segment_is_full(const struct recording *recording)
+{
+    return encoder_is_full(recording->encoder) ||
+           (recording->options.window_ns &&
+            recording->segment_bytes >= SINK_WINDOW_BYTES / WINDOW_SEGMENTS);
+}
+
 void recording_flush(struct recording *recording, int64_t now_ns, enum parcel_end end)
 {
     if (recording->paused)
@@ -148,12 +156,13 @@ void recording_flush(struct recording *recording, int64_t now_ns, enum parcel_en
     describe(recording);
     now_ns = MAX(now_ns, recording->block_start_ns);
     bool behind = sink_backlog(recording->sink) > SINK_BACKLOG_BYTES;
-    if (behind || encoder_is_full(recording->encoder))
+    if (behind || segment_is_full(recording))
         end = MAX(end, PARCEL_ENDS_SEGMENT);
     if (encode(recording, now_ns, end) &&
         sink_put(recording->sink, &recording->block, now_ns, end)) {
         recording->bytes += recording->block.size;
         recording->file_bytes += recording->block.size;
+        recording->segment_bytes += recording->block.size;
     } else {
         end = PARCEL_ENDS_SEGMENT;
         encode(recording, now_ns, end);
@@ -163,6 +172,7 @@ void recording_flush(struct recording *recording, int64_t now_ns, enum parcel_en
     if (end >= PARCEL_ENDS_SEGMENT) {
         recording->described = false;
         recording->segment_start_ns = now_ns;
+        recording->segment_bytes = 0;
     }
     if (end == PARCEL_ENDS_FILE) {
         recording->file_bytes = 0;
@@ -246,9 +256,11 @@ void recording_wish(const struct recording *recording, struct options *wished)
     budget_apply(&recording->budget, wished);
 }
 
-bool recording_review_budget(struct recording *recording)
+bool recording_review_budget(struct recording *recording, int64_t now_ns)
 {
-    if (!budget_review(&recording->budget, recording->options.budget_ppm, !recording->thins))
+    if (budget_wants_counters(&recording->budget, now_ns))
+        engine_count();
+    if (!budget_review(&recording->budget, now_ns, !recording->thins))
         return false;
     if (recording->described)
         add_stretch(recording);
@@ -260,22 +272,4 @@ void recording_retune(struct recording *recording, const struct options *engine)
     struct options wished;
     recording_wish(recording, &wished);
     recording->thins = tailor_retune(&recording->tailor, &wished, engine);
-}
-
-void recording_status(const struct recording *recording, const char *state, struct buffer *out)
-{
-    int64_t tenths = (engine_now_ns() - recording->start_ns) / (SECOND / 10);
-    buffer_printf(out, "recording %" PRIu32 ": %s %" PRId64 ".%" PRId64 " s, %" PRIu64 " samples",
-                  recording->id, state, tenths / 10, tenths % 10, recording->samples);
-    if (recording->all_lost)
-        buffer_printf(out, ", %" PRIu64 " events lost", recording->all_lost);
-    buffer_printf(out, ", %" PRIu64 " bytes to ", recording->bytes);
-    sink_describe(recording->sink, out);
-    buffer_text(out, "\n  options: ");
-    size_t start = out->size;
-    options_format(&recording->options, out);
-    buffer_text(out, out->size == start ? "the defaults\n" : "\n");
-    if (recording->budget.extra)
-        buffer_printf(out, "  the budget has stretched the periods by %" PRId64 " %%\n",
-                      recording->budget.extra);
 }

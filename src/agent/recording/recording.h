@@ -16,7 +16,7 @@ struct recording {
     struct budget budget;
     struct buffer block;
     int64_t start_ns, file_start_ns, segment_start_ns, block_start_ns; /* since the epoch */
-    uint64_t bytes, file_bytes, samples;
+    uint64_t bytes, file_bytes, segment_bytes, samples;
     bool begun, thins;
     bool described;                    /* the open segment has its header events */
     bool paused;                       /* until the sink has caught up */
@@ -49,8 +49,6 @@ void recording_flush(struct recording *recording, int64_t now_ns, enum parcel_en
 /* What the recording wants of the engine at present. */
 void recording_wish(const struct recording *recording, struct options *wished);
 /* True when its budget has changed that wish. */
-bool recording_review_budget(struct recording *recording);
+bool recording_review_budget(struct recording *recording, int64_t now_ns);
 /* Tells it what the engine runs with. */
 void recording_retune(struct recording *recording, const struct options *engine);
-/* Appends a line that says how far it has come, and one with its options. */
-void recording_status(const struct recording *recording, const char *state, struct buffer *out);

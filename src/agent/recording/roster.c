@@ -19,7 +19,7 @@ static _Atomic bool dead;
 static void (*wake_keeper)(void);
 static struct options tuned; /* what the engine runs with; zeroed while it is stopped */
 static uint32_t last_id;
-static struct buffer last_end;
+static struct status last_end;
 
 static void take_event(const struct event *event)
 {
@@ -34,7 +34,7 @@ static int64_t take_round(int64_t now_ns)
     for (struct recording *each = recordings; each; each = each->next) {
         int64_t wanted_ns = each->begun ? recording_round(each, now_ns) : STARTING_ROUND_NS;
         soonest_ns = MIN(soonest_ns, wanted_ns);
-        if (each->begun && recording_review_budget(each))
+        if (each->begun && recording_review_budget(each, now_ns))
             wake_keeper();
     }
     return MAX(soonest_ns, MILLISECOND);
@@ -74,9 +74,9 @@ struct recording *roster_first(void)
     return recordings;
 }
 
-const char *roster_last_end(void)
+const struct status *roster_last_end(void)
 {
-    return buffer_string(&last_end);
+    return last_end.progress.size ? &last_end : NULL;
 }
 
 /* Our threads are Java threads only for this moment, so the application does not see them. */
@@ -167,7 +167,7 @@ bool roster_add(struct recording *recording, struct error *error)
     return runs;
 }
 
-void roster_remove(struct recording *recording, struct buffer *out)
+void roster_remove(struct recording *recording, struct status *status)
 {
     struct error error;
     engine_lock();
@@ -177,13 +177,11 @@ void roster_remove(struct recording *recording, struct buffer *out)
     }
     unlink_recording(recording);
     engine_unlock();
+    if (status)
+        *status = status_of(recording, "stopped after");
     if (recording->lasting) {
-        last_end.size = 0;
-        recording_status(recording, "stopped after", &last_end);
-        if (sink_has_failed(recording->sink, &error))
-            buffer_printf(&last_end, "  it failed: %s\n", error.message);
-        if (out)
-            buffer_text(out, buffer_string(&last_end));
+        status_free(&last_end);
+        last_end = status_of(recording, "stopped after");
     }
     recording_free(recording);
     if (!retune(false, &error))

@@ -4,6 +4,7 @@
 
 #include "agent/engine.h"
 #include "agent/recording/recording.h"
+#include "agent/recording/status.h"
 
 enum {
     ROSTER_MAX_RECORDINGS = 32
@@ -28,7 +29,7 @@ void roster_unlock(void);
 struct recording *roster_first(void);
 /* Takes over the recording, gives it an id and begins it. */
 bool roster_add(struct recording *recording, struct error *error);
-/* Ends and frees it. Its last status is appended to `out`, which may be NULL. */
-void roster_remove(struct recording *recording, struct buffer *out);
-/* What became of the last lasting recording that ended; "" if none has. */
-const char *roster_last_end(void);
+/* Ends and frees it. `status`, which may be NULL, gets its last one. */
+void roster_remove(struct recording *recording, struct status *status);
+/* What became of the last lasting recording that ended; NULL if none has. */
+const struct status *roster_last_end(void);

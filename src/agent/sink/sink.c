@@ -11,9 +11,17 @@
 #define FILE_PATIENCE_NS (3 * SECOND)
 #define SUBSCRIBER_PATIENCE_NS (250 * MILLISECOND)
 
+/* A dump holds the entries that it is writing, so that they outlast their place in the queue. */
+struct entry {
+    struct entry *next;
+    _Atomic unsigned holders;
+    struct parcel parcel;
+    uint8_t bytes[];
+};
+
 struct sink {
     struct sink_plan plan;
-    struct parcel *first, *last;
+    struct entry *first, *last;
     size_t bytes;
     uint64_t parcels_put, parcels_gone;
     unsigned holders;
@@ -48,13 +56,19 @@ static bool await_progress(int64_t deadline_ns)
     return pthread_cond_timedwait(&progress, &lock, &deadline) == 0;
 }
 
+static void release_entry(struct entry *entry)
+{
+    if (--entry->holders == 0)
+        free(entry);
+}
+
 static void drop_first(struct sink *sink)
 {
-    struct parcel *parcel = sink->first;
-    sink->first = parcel->next;
-    sink->bytes -= sizeof *parcel + parcel->size;
+    struct entry *entry = sink->first;
+    sink->first = entry->next;
+    sink->bytes -= sizeof *entry + entry->parcel.size;
     sink->parcels_gone++;
-    free(parcel);
+    release_entry(entry);
 }
 
 /* Called with the lock, which it gives up while it writes. */
@@ -64,11 +78,11 @@ static bool deliver(struct sink *sink, struct error *error)
         pthread_cond_broadcast(&progress);
         while (!sink->closed && (!sink->first || sink->plan.window_ns))
             pthread_cond_wait(&sink->work, &lock);
-        const struct parcel *parcel = sink->first;
-        if (!parcel)
+        const struct entry *entry = sink->first;
+        if (!entry)
             return true;
         pthread_mutex_unlock(&lock);
-        bool written = sink->plan.outlet->write(sink->plan.outlet, parcel, error);
+        bool written = sink->plan.outlet->write(sink->plan.outlet, &entry->parcel, error);
         pthread_mutex_lock(&lock);
         if (!written)
             return false;
@@ -93,6 +107,8 @@ static void *run_sink(void *argument)
     sink->error = error;
     sink->failed = !delivered;
     sink->ended = true;
+    while (sink->first)
+        drop_first(sink);
     --*running_count(sink);
     pthread_cond_broadcast(&progress);
     pthread_mutex_unlock(&lock);
@@ -156,10 +172,10 @@ static void trim_window(struct sink *sink)
 {
     for (;;) {
         size_t count = 1;
-        const struct parcel *end = sink->first;
-        for (; end->next && end->end == PARCEL_CONTINUES; end = end->next)
+        const struct entry *end = sink->first;
+        for (; end->next && end->parcel.end == PARCEL_CONTINUES; end = end->next)
             count++;
-        bool old = end->to_ns <= sink->last->to_ns - sink->plan.window_ns;
+        bool old = end->parcel.to_ns <= sink->last->parcel.to_ns - sink->plan.window_ns;
         if (!end->next || (!old && sink->bytes <= SINK_WINDOW_BYTES))
             return;
         while (count--)
@@ -169,15 +185,15 @@ static void trim_window(struct sink *sink)
 
 bool sink_put(struct sink *sink, const struct buffer *block, int64_t to_ns, enum parcel_end end)
 {
-    struct parcel *parcel = malloc(sizeof *parcel + block->size);
-    if (!parcel)
+    struct entry *entry = malloc(sizeof *entry + block->size);
+    if (!entry)
         return false;
-    *parcel = (struct parcel){.to_ns = to_ns, .end = end, .size = block->size};
-    memcpy(parcel->bytes, block->bytes, block->size);
+    *entry = (struct entry){.holders = 1, .parcel = {entry->bytes, block->size, to_ns, end}};
+    memcpy(entry->bytes, block->bytes, block->size);
     pthread_mutex_lock(&lock);
-    *(sink->first ? &sink->last->next : &sink->first) = parcel;
-    sink->last = parcel;
-    sink->bytes += sizeof *parcel + parcel->size;
+    *(sink->first ? &sink->last->next : &sink->first) = entry;
+    sink->last = entry;
+    sink->bytes += sizeof *entry + block->size;
     sink->parcels_put++;
     if (sink->plan.window_ns)
         trim_window(sink);
@@ -213,10 +229,15 @@ bool sink_has_failed(struct sink *sink, struct error *error)
     return failed;
 }
 
+bool sink_has_files(const struct sink *sink)
+{
+    return sink->plan.outlet && sink->plan.outlet->is_file;
+}
+
 void sink_describe(struct sink *sink, struct buffer *out)
 {
     struct outlet *outlet = sink->plan.outlet;
-    if (outlet && outlet->is_file)
+    if (sink_has_files(sink))
         outlet->name(outlet, out);
     else
         buffer_text(out, outlet ? "a subscriber" : "memory");
@@ -260,23 +281,32 @@ void sink_await_end(struct sink *sink)
     pthread_mutex_unlock(&lock);
 }
 
-bool sink_dump(struct sink *sink, int fd)
+static bool dump_window(struct sink *sink, int fd)
 {
-    if (!sink->plan.window_ns)
-        return sink->plan.outlet->dump(sink->plan.outlet, fd);
-    struct buffer copy = {0};
-    size_t closed_bytes = 0;
+    size_t count = 0;
+    size_t closed_count = 0;
     pthread_mutex_lock(&lock);
-    buffer_room(&copy, sink->bytes);
-    for (const struct parcel *parcel = sink->first; parcel; parcel = parcel->next) {
-        buffer_append(&copy, parcel->bytes, parcel->size);
-        if (parcel->end >= PARCEL_CLOSES)
-            closed_bytes = copy.size;
+    struct entry **held = calloc(sink->parcels_put - sink->parcels_gone + 1, sizeof(void *));
+    for (struct entry *entry = sink->first; held && entry; entry = entry->next) {
+        entry->holders++;
+        held[count++] = entry;
+        if (entry->parcel.end >= PARCEL_CLOSES)
+            closed_count = count;
     }
     pthread_mutex_unlock(&lock);
-    bool ok = !copy.failed && file_write(fd, copy.bytes, closed_bytes);
-    buffer_free(&copy);
+    bool ok = held;
+    for (size_t i = 0; i < count; i++) {
+        ok = ok && (i >= closed_count || file_write(fd, held[i]->bytes, held[i]->parcel.size));
+        release_entry(held[i]);
+    }
+    free((void *)held);
     return ok;
+}
+
+bool sink_dump(struct sink *sink, int fd)
+{
+    return sink->plan.window_ns ? dump_window(sink, fd)
+                                : sink->plan.outlet->dump(sink->plan.outlet, fd);
 }
 
 bool sinks_await_exit(void)

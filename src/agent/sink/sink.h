@@ -2,7 +2,7 @@
  * hold up the writer. Any thread may call these; only those that say so wait. */
 #pragma once
 
-#include "agent/sink/outlet.h"
+#include "outlet/outlet.h"
 
 enum {
     SINK_BACKLOG_BYTES = 4 << 20,
@@ -32,6 +32,7 @@ void sink_close(struct sink *sink);
 /* The bytes that the outlet has yet to take. */
 size_t sink_backlog(struct sink *sink);
 bool sink_has_failed(struct sink *sink, struct error *error);
+bool sink_has_files(const struct sink *sink);
 /* Appends where the blocks go. */
 void sink_describe(struct sink *sink, struct buffer *out);
 

@@ -57,6 +57,10 @@ void engine_settle(void)
 {
 }
 
+void engine_count(void)
+{
+}
+
 void engine_describe(void (*visit)(void *context, const struct event *event), void *context)
 {
     visit(context, &(struct event){&event_types[EVENT_SETTING], engine_now_ns(),
@@ -216,6 +220,22 @@ TEST(a_new_catalog_begins_a_new_segment)
     unsubscribe(&subscriber);
     ck_assert_uint_eq(subscriber.samples, 7);
     ck_assert_uint_eq(subscriber.headers, 2);
+}
+
+TEST(a_long_window_that_fills_keeps_most_of_its_memory_and_no_more)
+{
+    static struct subscriber subscriber;
+    const int each = 100000;
+    subscribe(&subscriber, "window=1d");
+    for (size_t bytes = 0; bytes < SINK_WINDOW_BYTES / 4 * 5; bytes += each * sizeof(uint64_t))
+        play_second(each);
+    shutdown(subscriber.fd, SHUT_WR);
+    size_t kept = 0;
+    static uint8_t bytes[65536];
+    for (ssize_t size; (size = read(subscriber.fd, bytes, sizeof bytes)) > 0;)
+        kept += (size_t)size;
+    ck_assert_uint_le(kept, SINK_WINDOW_BYTES);
+    ck_assert_uint_ge(kept, SINK_WINDOW_BYTES / 4 * 3);
 }
 
 TEST(a_window_holds_its_last_stretch_of_time)

@@ -109,32 +109,49 @@ TEST(what_was_not_asked_for_leaves_no_trace)
     ck_assert_uint_gt(fitting->text.size, 0);
 }
 
-/* Returns the share that sampling costs after ten reviews, each of a second's work. */
-static double settle(struct budget *budget, double sample_ns)
+/* Plays rounds as the writer does, in which every third brings counters unasked, for a JVM that
+ * uses `cores`. Returns the share of its CPU that sampling costs in the last. */
+static double settle(struct budget *budget, int rounds, double sample_ns, double cores)
 {
+    static int64_t time_ns;
+    const int64_t round_ns = SECOND / 4;
+    double cpu_ns = cores * (double)round_ns;
     double cost_ns = 0;
-    for (int i = 0; i < 10; i++) {
-        struct options options = {.interval_ns = MILLISECOND};
+    for (int round = 1, uncounted = 1; round <= rounds; round++, uncounted++) {
+        struct options options = {.interval_ns = 100 * MICROSECOND};
         budget_apply(budget, &options);
-        cost_ns = 1e6 + sample_ns * SECOND / (double)options.interval_ns;
-        budget_count(budget, "cost_ns", (uint64_t)cost_ns);
-        budget_count(budget, "process.cpu_ns", SECOND);
-        budget_review(budget, 10000, true);
+        cost_ns = 1e5 + sample_ns * cpu_ns / (double)options.interval_ns;
+        time_ns += round_ns;
+        if (budget_wants_counters(budget, time_ns) || round % 3 == 0) {
+            budget_count(budget, "cost_ns", (uint64_t)(uncounted * cost_ns));
+            budget_count(budget, "process.cpu_ns", (uint64_t)(uncounted * cpu_ns));
+            uncounted = 0;
+        }
+        budget_review(budget, time_ns, true);
     }
-    return cost_ns / SECOND;
+    return cost_ns / cpu_ns;
 }
 
-TEST(a_budget_follows_the_cost_both_ways)
+TEST(a_budget_settles_in_two_rounds_and_follows_the_cost_both_ways)
 {
-    struct budget budget = {0};
-    ck_assert_double_eq_tol(settle(&budget, 200000), 0.0075, 0.0025);
-    ck_assert_double_eq_tol(settle(&budget, 30000), 0.0075, 0.0025);
-    settle(&budget, 2000);
+    struct budget budget;
+    budget_begin(&budget, 10000, 0);
+    ck_assert_double_eq_tol(settle(&budget, 3, 25000, 1), 0.0075, 0.0025);
+    ck_assert_double_eq_tol(settle(&budget, 30, 3000, 1), 0.0075, 0.0025);
+    settle(&budget, 30, 200, 1);
+    ck_assert_int_eq(budget.extra, 0);
+}
+
+TEST(an_idle_hour_leaves_the_rates_as_they_were)
+{
+    struct budget budget;
+    budget_begin(&budget, 10000, 0);
+    settle(&budget, 4 * 3600, 200, 0.002);
     ck_assert_int_eq(budget.extra, 0);
 }
 
 TEST(a_budget_does_not_pay_for_another_recordings_rate)
 {
-    struct budget budget = {.cost_ns = SECOND / 10, .process_cpu_ns = SECOND};
-    ck_assert(!budget_review(&budget, 10000, false));
+    struct budget budget = {10000, .cost_ns = SECOND / 10, .process_cpu_ns = SECOND};
+    ck_assert(!budget_review(&budget, SECOND, false));
 }

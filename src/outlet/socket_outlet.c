@@ -1,4 +1,4 @@
-#include "agent/sink/outlet.h"
+#include "outlet/outlet.h"
 
 #include "base/file.h"
 

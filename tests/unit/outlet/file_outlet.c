@@ -1,5 +1,5 @@
-#include "agent/sink/outlet.h"
 #include "base/time.h"
+#include "outlet/outlet.h"
 #include "support/unit.h"
 
 #include <glob.h>
@@ -28,12 +28,11 @@ static void write_files(struct outlet *outlet, int count)
 {
     static int64_t time_ns;
     struct error error;
-    struct parcel *parcel = calloc(1, sizeof *parcel + 1000);
+    static const uint8_t bytes[1000];
     while (count--) {
-        *parcel = (struct parcel){NULL, time_ns += 60 * SECOND, PARCEL_ENDS_FILE, 1000};
-        ck_assert(outlet->write(outlet, parcel, &error));
+        struct parcel parcel = {bytes, sizeof bytes, time_ns += 60 * SECOND, PARCEL_ENDS_FILE};
+        ck_assert(outlet->write(outlet, &parcel, &error));
     }
-    free(parcel);
 }
 
 static void assert_files(struct outlet *outlet, const char *expected)

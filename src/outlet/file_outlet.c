@@ -1,5 +1,5 @@
 /* A recording's files: naming, rotation and deletion. */
-#include "agent/sink/outlet.h"
+#include "outlet/outlet.h"
 
 #include "base/array.h"
 #include "base/file.h"

@@ -1,4 +1,4 @@
-/* Where a sink's blocks end up: files or a socket. Any call may block for ever. */
+/* Where a recording's blocks end up: files or a socket. Any call may block for ever. */
 #pragma once
 
 #include "base/buffer.h"
@@ -15,15 +15,14 @@ enum parcel_end {
 
 /* One block on its way. */
 struct parcel {
-    struct parcel *next;
+    const uint8_t *bytes;
+    size_t size;
     int64_t to_ns;
     enum parcel_end end;
-    size_t size;
-    uint8_t bytes[];
 };
 
 struct outlet {
-    /* These three are called by the sink's thread, and `close` even after a failure. */
+    /* These three are called by one thread, and `close` even after a failure. */
     bool (*open)(struct outlet *outlet, struct error *error); /* may be NULL */
     bool (*write)(struct outlet *outlet, const struct parcel *parcel, struct error *error);
     void (*close)(struct outlet *outlet);
