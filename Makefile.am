@@ -12,8 +12,8 @@ noinst_DATA =
 noinst_LIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs $(addprefix tools/,build build-sanitized check conda-install demo example \
-	install-packages jdks packages)
+EXTRA_DIST = CHANGELOG.md LICENSE README.md docs $(addprefix tools/,build build-sanitized check \
+	conda-install demo example install-packages jdks packages)
 TEST_LIBS =
 TEST_JARS =
 

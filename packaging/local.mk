@@ -1,5 +1,8 @@
 EXTRA_DIST += packaging
 
+# The manual keeps its layout, so that its links hold.
+nobase_doc_DATA = README.md CHANGELOG.md LICENSE $(wildcard $(srcdir)/docs/* $(srcdir)/tools/example/*)
+
 .PHONY: deb bundle
 deb: all
 	MAKE="$(MAKE)" $(srcdir)/packaging/deb $(VERSION)

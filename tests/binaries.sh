@@ -11,6 +11,9 @@ assert_agent_interface() {
     assert_matches exports '^Agent_OnLoad(@|$)'
     assert_matches exports '^Agent_OnAttach(@|$)'
     assert_lacks <(grep -Ev '^(Agent_On|JNI_On|Java_|sampler_)' exports) .
+    # Beside the header's functions there is one by which a second copy finds the first.
+    assert diff <(grep -o '^sampler_[a-z_]*' exports | grep -vx sampler_active_entry | sort) \
+        <(sed -En 's/^[a-z].* (sampler_[a-z_]+)\(.*/\1/p' "${root:?}"/include/sampler/*.h | sort)
 
     local glibc='ld-linux-x86-64|lib(c|dl|m|pthread|rt)'
     local allowed="^($glibc|liblzma|libunwind(-x86_64)?|liburcu-[a-z]+${2:+|$2})\.so"

@@ -6,17 +6,22 @@
 rm -f "$build"/sampler-*-linux-x86_64.tar.gz
 assert_status 0 make -C "$build" bundle
 shield_system
-system=/mnt/system bundle=/mnt/system/opt/sampler
+system=$private/system bundle=$private/system/opt/sampler
 mkdir -p "$bundle" "$system"/{proc,jdk,lib64}
 tar -xzf "$build"/sampler-*-linux-x86_64.tar.gz -C "$bundle" --strip-components=1
 
+assert_complete "$bundle"
 assert_agent_interface "$bundle/lib/libsampler.so"
 for file in "$bundle"/bin/* "$bundle"/lib/*; do
     newest=$(readelf --version-info "$file" | grep -o 'GLIBC_[0-9.]*' | sort -V | tail -n 1)
     assert_between "$(cut -d . -f 2 <<<"$newest")" 0 17 "glibc's minor version for ${file##*/}"
     assert_lacks <(readelf --dynamic "$file" | grep 'PATH)') '(\[|:)/'
 done
-for package in sampler libunwind liburcu zstd-static; do
+# A new library belongs in both lists. Those without a file in lib/ are linked in.
+libraries=(lib{event-2.1,jansson,lzma,ncursesw,sampler,tinfow,unwind{-x86_64,},urcu-{cds,common,mb}})
+assert_equal "$(cd "$bundle/lib" && echo * | sed -E 's/\.so[.0-9]*//g')" "${libraries[*]}"
+for package in jansson libevent libiberty liblzma libunwind liburcu ncurses sampler xxhash zlib \
+    zstd-static; do
     assert test -n "$(find "$bundle/share/licenses/$package" -size +0 -name '[LC]*')"
 done
 
@@ -30,4 +35,4 @@ mkdir -m 1777 "$system/tmp"
 
 job_folder "$system/job"
 as_nobody=(unshare "--root=$system" --wd=/job --setuid=65534 --setgid=65534)
-main_job /opt/sampler/bin/sampler /opt/sampler/lib/libsampler.so /jdk/bin/java
+main_job /opt/sampler /opt/sampler/lib/libsampler.so /jdk/bin/java

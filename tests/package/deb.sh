@@ -5,13 +5,16 @@
 rm -f "$build"/sampler_*.deb
 assert_status 0 make -C "$build" deb
 shield_system
-assert_status 0 dpkg --install "$build"/sampler_*.deb
+# Slim images tell dpkg to leave out manuals.
+assert_status 0 dpkg --path-include='/usr/share/*' --install "$build"/sampler_*.deb
 assert_matches <(dpkg-query --show --showformat="\${Depends}" sampler) 'libunwind8.*liburcu'
 assert_lacks <(dpkg --verify sampler) .
-assert_contains <(dpkg --listfiles sampler) /usr/share/man/man1/sampler.1.gz
+assert_complete /usr
+assert_matches /usr/share/doc/sampler/copyright libiberty
+assert_agent_interface /usr/lib/libsampler.so 'libzstd|libxxhash'
 
 job_folder job
-main_job /usr/bin/sampler libsampler.so java
+main_job /usr libsampler.so java
 
 assert_status 0 dpkg --purge sampler
 assert test ! -e /usr/bin/sampler -a ! -e /usr/lib/libsampler.so

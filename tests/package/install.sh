@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A clone's tarball builds in place and installs, and a bare -agentpath:libsampler.so then works.
+# It makes a Debian package too.
 . "$(dirname "$0")/../installed.sh"
 
 git -c safe.directory='*' clone --quiet "file://$root" clone
@@ -14,10 +15,15 @@ find /usr/local ! -type d | sort >before
     fail "$(tail make.log)"
 mv source away
 
+assert_complete /usr/local
 job_folder job
-main_job sampler libsampler.so java
+main_job /usr/local libsampler.so java
 
 cd "$scratch"
 mv away source
 make -C source uninstall >uninstall.log
 assert diff before <(find /usr/local ! -type d | sort)
+
+assert_status 0 make -C source deb
+assert_status 0 dpkg --install source/sampler_*.deb
+assert_status 0 "${as_nobody[@]}" /usr/bin/sampler doctor

@@ -121,4 +121,6 @@ void write_tool_page(void)
     write_section("Exit status");
     puts("\n0 on success, 1 on failure and 2 on misuse. Data goes to standard output; messages and "
          "progress go to standard error.");
+    write_section("See also");
+    puts("\nThe manual, in share/doc/sampler/ of the installation.");
 }
