@@ -4,6 +4,7 @@
 #include "output/format.h"
 #include "output/jsonl.h"
 #include "output/text.h"
+#include "output/track.h"
 #include "schema/event_types.h"
 
 #include <string.h>
@@ -16,14 +17,16 @@ enum {
 struct slice {
     const char *name, *category;
     uint64_t pid, tid;
-    int64_t time_ns;
-    uint64_t duration_ns;
+    struct extent extent;
+    uint64_t key; /* the same for a call and its span */
 };
 
 struct trace {
     struct jsonl *json;
     size_t count, shown; /* of all trace events; of those that are not names or notices */
-    struct map named_threads, first_with_pid;
+    ARRAY(struct track) tracks;
+    struct map track_numbers; /* by process and thread, from 1 */
+    struct map first_with_pid;
     /* A slow call comes as a bare span too. Spans wait, to be dropped if the call turns up. */
     ARRAY(struct slice) spans;
     struct map slow_calls;
@@ -38,8 +41,7 @@ static struct buffer *begin(struct trace *trace, const char *phase, const struct
     text_json(out, slice->name);
     buffer_text(out, ",\"cat\":");
     text_json(out, slice->category);
-    const uint64_t numbers[] = {slice->pid, slice->tid,
-                                slice->time_ns > 0 ? (uint64_t)slice->time_ns / 1000 : 0};
+    const uint64_t numbers[] = {slice->pid, slice->tid, (uint64_t)slice->extent.from_us};
     static const char *const keys[] = {",\"pid\":", ",\"tid\":", ",\"ts\":"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         buffer_text(out, keys[i]);
@@ -47,10 +49,7 @@ static struct buffer *begin(struct trace *trace, const char *phase, const struct
     }
     if (*phase == 'X') {
         buffer_text(out, ",\"dur\":");
-        text_number(out, slice->duration_ns / 1000);
-        buffer_byte(out, '.');
-        for (uint64_t unit = 100; unit; unit /= 10)
-            buffer_byte(out, (uint8_t)('0' + slice->duration_ns / unit % 10));
+        text_number(out, (uint64_t)(slice->extent.to_us - slice->extent.from_us));
     }
     return out;
 }
@@ -76,35 +75,42 @@ static uint64_t track_pid(struct trace *trace, uint32_t process)
     return map_get(&trace->first_with_pid, pid) == process ? pid : PAST_PIDS + process;
 }
 
-static struct slice place(struct trace *trace, const struct event *event)
+static struct track *track_of(struct trace *trace, uint32_t thread, const struct slice *slice)
 {
     const struct profile *profile = trace->json->profile;
+    uint64_t key = map_pair(profile->process, thread);
+    if (!map_get(&trace->track_numbers, key)) {
+        must(array_push(&trace->tracks, (struct track){0}) &&
+             map_put(&trace->track_numbers, key, (uint32_t)trace->tracks.count));
+        write_name(trace, "thread_name", *slice,
+                   thread ? thread_name(profile->catalog, thread) : "JVM");
+    }
+    return &trace->tracks.items[map_get(&trace->track_numbers, key) - 1];
+}
+
+static struct slice place(struct trace *trace, const struct event *event, uint64_t duration_ns)
+{
+    const struct profile *profile = trace->json->profile;
+    int64_t from_us = event->time_ns / 1000;
     struct slice slice = {event->type->name, event->type->name, track_pid(trace, profile->process),
-                          .time_ns = event->time_ns};
+                          .extent = {from_us, from_us + (int64_t)((duration_ns / 500 + 1) / 2)}};
     if (event->thread) {
         const struct thread_identity *thread = catalog_thread(profile->catalog, event->thread);
         slice.tid = thread->tid ? thread->tid : PAST_PIDS + thread->java_id;
     }
-    uint64_t key = map_pair(profile->process, event->thread);
-    if (!map_get(&trace->named_threads, key)) {
-        must(map_put(&trace->named_threads, key, 1));
-        write_name(trace, "thread_name", slice,
-                   event->thread ? thread_name(profile->catalog, event->thread) : "JVM");
-    }
+    slice.key = map_hash(
+        map_hash(map_hash(slice.pid << 32 ^ slice.tid) ^ (uint64_t)event->time_ns) ^ duration_ns);
+    struct track *track = track_of(trace, event->thread, &slice);
+    if (duration_ns)
+        slice.extent = track_fit(track, slice.extent);
     return slice;
-}
-
-static uint64_t call_key(const struct slice *slice)
-{
-    return map_hash(map_hash(map_hash(slice->pid << 32 ^ slice->tid) ^ (uint64_t)slice->time_ns) ^
-                    slice->duration_ns);
 }
 
 static void release_spans(struct trace *trace, size_t count, FILE *file)
 {
     for (size_t i = 0; i < count; i++) {
-        if (map_get(&trace->slow_calls, call_key(&trace->spans.items[i])))
-            map_remove(&trace->slow_calls, call_key(&trace->spans.items[i]));
+        if (map_get(&trace->slow_calls, trace->spans.items[i].key))
+            map_remove(&trace->slow_calls, trace->spans.items[i].key);
         else
             buffer_byte(begin(trace, "X", &trace->spans.items[i]), '}');
         text_drain(&trace->json->out, file);
@@ -163,10 +169,10 @@ static void take_event(struct output *output, const struct event *event)
         is_named(event, EVENT_CALLS))
         return;
     struct trace *trace = trace_of(output);
-    struct slice slice = place(trace, event);
     int duration = typed_field(event->type, "duration_ns", FIELD_DURATION);
     int method = typed_field(event->type, "method", FIELD_TEXT);
-    slice.duration_ns = duration < 0 ? 0 : event->values[duration].number;
+    uint64_t duration_ns = duration < 0 ? 0 : event->values[duration].number;
+    struct slice slice = place(trace, event, duration_ns);
     if (method >= 0)
         slice.name = profile_text(output->profile, event->values[method].text);
     trace->shown++;
@@ -177,8 +183,8 @@ static void take_event(struct output *output, const struct event *event)
             release_spans(trace, HELD_SPANS / 2, output->file);
         return;
     }
-    if (is_named(event, EVENT_CALL) && slice.duration_ns >= CALL_SPAN_LEAST_NS)
-        must(map_put(&trace->slow_calls, call_key(&slice), 1));
+    if (is_named(event, EVENT_CALL) && duration_ns >= CALL_SPAN_LEAST_NS)
+        must(map_put(&trace->slow_calls, slice.key, 1));
     const char *instant = is_gauge(event) ? "C" : "i";
     write_event(trace, duration < 0 ? instant : "X", &slice, *event);
     text_drain(&trace->json->out, output->file);
@@ -205,7 +211,7 @@ static bool finish(struct output *output, struct error *error)
     struct texts warnings = profile_warnings(profile);
     for (size_t i = 0; i < warnings.count; i++) {
         struct slice notice = {warnings.items[i], "notice", track_pid(trace, profile->process),
-                               .time_ns = profile->start_ns};
+                               .extent.from_us = profile->start_ns / 1000};
         buffer_text(begin(trace, "i", &notice), ",\"s\":\"g\"}");
     }
     texts_free(&warnings);
@@ -218,7 +224,10 @@ static void release(void *state)
 {
     struct trace *trace = state;
     jsonl_free(trace->json);
-    map_free(&trace->named_threads);
+    for (size_t i = 0; i < trace->tracks.count; i++)
+        array_free(&trace->tracks.items[i]);
+    array_free(&trace->tracks);
+    map_free(&trace->track_numbers);
     map_free(&trace->first_with_pid);
     map_free(&trace->slow_calls);
     array_free(&trace->spans);

@@ -19,4 +19,5 @@ liboutput_a_SOURCES = \
 	src/output/speedscope.c \
 	src/output/svg.c \
 	src/output/table.c src/output/table.h \
-	src/output/text.c src/output/text.h
+	src/output/text.c src/output/text.h \
+	src/output/track.c src/output/track.h
