@@ -17,6 +17,7 @@ enum {
 struct collapsed {
     struct source *source;
     uint64_t line_number, total;
+    uint64_t stack_lines, two_number_lines;
     struct intern texts;
     ARRAY(uint32_t) frame_of_text, frames;
     struct buffer clean_text;
@@ -108,6 +109,22 @@ static void refuse_line(struct collapsed *in, struct cursor word)
                 in->line_number, quoted ? quoted : "");
 }
 
+/* Takes the last word off a trimmed line, and leaves the line trimmed. */
+static struct cursor cut_last_word(struct cursor *line)
+{
+    struct cursor word = {.at = line->end, .end = line->end};
+    while (word.at > line->at && !is_blank(word.at[-1]))
+        word.at--;
+    line->end = word.at;
+    trim(line);
+    return word;
+}
+
+static bool ends_in_number(struct cursor line)
+{
+    return parse_count(cut_last_word(&line), &(uint64_t){0}) && cursor_left(&line);
+}
+
 static void read_line(struct collapsed *in, struct cursor line)
 {
     if (cursor_left(&line) >= strlen(BYTE_ORDER_MARK) &&
@@ -116,11 +133,9 @@ static void read_line(struct collapsed *in, struct cursor line)
     trim(&line);
     if (!cursor_left(&line) || *line.at == '#')
         return;
-    struct cursor word = {.at = line.end, .end = line.end};
-    while (word.at > line.at && !is_blank(word.at[-1]))
-        word.at--;
+    struct cursor word = cut_last_word(&line);
     uint64_t count;
-    if (word.at == line.at || !parse_count(word, &count)) {
+    if (!cursor_left(&line) || !parse_count(word, &count)) {
         refuse_line(in, word);
         return;
     }
@@ -128,7 +143,8 @@ static void read_line(struct collapsed *in, struct cursor line)
         source_fail(in->source,
                     "the counts up to line %" PRIu64 " add up to more than 64 bits hold",
                     in->line_number);
-    line.end = word.at;
+    if (in->two_number_lines == in->stack_lines++)
+        in->two_number_lines += ends_in_number(line);
     if (!count || !read_frames(in, line))
         return;
     union value values[] = {{.stack = {in->frames.items, (uint32_t)in->frames.count}},
@@ -175,6 +191,10 @@ void collapsed_read(struct source *source)
     struct collapsed in = {.source = source};
     for (struct cursor line; next_line(&in, &line);)
         read_line(&in, line);
+    /* A frame's name may end in a number, but not that of every leaf. */
+    if (in.stack_lines > 1 && in.two_number_lines == in.stack_lines)
+        source_fail(source, "each line ends in two counts, as from difffolded.pl; give the two "
+                            "original files to sampler diff");
     source->status->closed = !source->failed;
     intern_free(&in.texts);
     array_free(&in.frame_of_text);

@@ -27,6 +27,7 @@ src/output/page/shell.html: src/output/page/join $(page_sources)
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(SHELL) $^ >$@.new && mv $@.new $@
 
-build-tests/programs/write_recording: libencoder.a libschema.a libbase.a
-build-tests/programs/write_recording: FIXTURE_FLAGS = $(CFLAGS) $(LDFLAGS) $(filter %.a,$^) \
+recording_writers = build-tests/programs/write_recording build-tests/programs/write_excess
+$(recording_writers): libencoder.a libschema.a libbase.a
+$(recording_writers): FIXTURE_FLAGS = $(CFLAGS) $(LDFLAGS) $(filter %.a,$^) \
 	$(JANSSON_LIBS) $(ZSTD_LIBS)

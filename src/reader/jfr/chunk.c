@@ -7,6 +7,8 @@
 #include <endian.h>
 #include <string.h>
 
+#define STEPS_LIMIT "64 values for each of its bytes"
+
 struct cursor jfr_at(const struct jfr_chunk *chunk, uint64_t offset)
 {
     struct cursor in = chunk->bytes;
@@ -69,7 +71,8 @@ static void skip_value(struct jfr_chunk *chunk, const struct jfr_type *type, str
                        unsigned nesting)
 {
     static const size_t sizes[] = {[JFR_BYTE] = 1, [JFR_FLOAT] = 4, [JFR_DOUBLE] = 8};
-    if (nesting > LIMIT_NESTING || !chunk->steps_left) {
+    if (!jfr_within(chunk, nesting <= LIMIT_NESTING, "16 levels of nesting") ||
+        !jfr_within(chunk, chunk->steps_left, STEPS_LIMIT)) {
         in->failed = true;
         return;
     }
@@ -128,7 +131,7 @@ bool jfr_index_checkpoint(struct jfr_chunk *chunk, struct cursor event)
 static void spend(struct jfr_chunk *chunk, size_t steps)
 {
     chunk->steps_left -= steps < chunk->steps_left ? steps : chunk->steps_left;
-    chunk->damaged |= !chunk->steps_left;
+    chunk->damaged |= !jfr_within(chunk, chunk->steps_left, STEPS_LIMIT);
 }
 
 void jfr_read_record(struct jfr_chunk *chunk, const struct jfr_type *type, struct cursor *in,

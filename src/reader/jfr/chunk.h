@@ -55,6 +55,7 @@ struct jfr_chunk {
     struct source *source;
     struct cursor bytes;
     bool damaged;
+    const char *passed_limit; /* why it counts as damaged, if for that; or NULL */
     uint64_t steps_left; /* empty structures take time but no bytes, so the time is bounded too */
     ARRAY(struct jfr_type) types;
     struct map type_numbers; /* by id, from 1 */
@@ -85,6 +86,14 @@ static inline struct jfr_type *jfr_type_with_id(const struct jfr_chunk *chunk, u
 {
     uint32_t number = map_get(&chunk->type_numbers, id);
     return number ? &chunk->types.items[number - 1] : NULL;
+}
+
+/* Returns `holds`. Damage may look like too large a value, so that only ends the chunk. */
+static inline bool jfr_within(struct jfr_chunk *chunk, bool holds, const char *limit)
+{
+    if (!holds)
+        chunk->passed_limit = limit;
+    return holds;
 }
 
 /* The bytes from the offset to the end of the chunk. */

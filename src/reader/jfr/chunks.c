@@ -24,7 +24,7 @@ static bool index_pools(struct jfr_chunk *chunk, struct cursor events)
 }
 
 static bool read_chunk(struct source *source, const struct jfr_header *header, struct cursor bytes,
-                       struct jfr_survey *survey)
+                       struct jfr_survey *survey, const char **passed_limit)
 {
     struct jfr_chunk chunk = {
         .source = source, .bytes = bytes, .steps_left = STEPS_PER_BYTE * cursor_left(&bytes)};
@@ -41,6 +41,7 @@ static bool read_chunk(struct source *source, const struct jfr_header *header, s
     if (whole && source->listener.block)
         source->listener.block(source->listener.context, (int64_t)start_ns,
                                (int64_t)(start_ns + be64toh(header->duration_ns)));
+    *passed_limit = chunk.passed_limit;
     jfr_chunk_free(&chunk);
     return whole;
 }
@@ -82,8 +83,9 @@ void jfr_read(struct source *source)
     struct jfr_survey survey = {0};
     struct jfr_header header;
     struct cursor bytes;
+    const char *passed_limit = NULL;
     while (next_chunk(source, &header, &bytes)) {
-        bool whole = read_chunk(source, &header, bytes, &survey);
+        bool whole = read_chunk(source, &header, bytes, &survey, &passed_limit);
         status->closed = whole && !header.unfinished;
         status->blocks += whole;
         status->damaged_blocks += !whole;
@@ -94,7 +96,10 @@ void jfr_read(struct source *source)
         status->cut_bytes += cursor_left(&bytes);
         source_skip(source, cursor_left(&bytes));
     }
-    if (!status->blocks)
+    if (!status->blocks && passed_limit)
+        source_fail(source, "it is a JFR file that is damaged, or passes the limit of %s",
+                    passed_limit);
+    else if (!status->blocks)
         source_fail(source, status->damaged_blocks
                                 ? "it is a damaged JFR file"
                                 : "it is a JFR file that was cut or never finished, and JFR writes "

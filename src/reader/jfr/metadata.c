@@ -87,7 +87,7 @@ static enum jfr_field_name field_named(const char *name)
 static bool add_type(struct jfr_chunk *chunk, struct attributes attributes)
 {
     struct jfr_type type = {.name = attributes.name, .shape = shape_of(attributes.name)};
-    return chunk->types.count < MOST_TYPES &&
+    return jfr_within(chunk, chunk->types.count < MOST_TYPES, "65,536 types") &&
            source_allocated(chunk->source, array_push(&chunk->types, type) &&
                                                map_put(&chunk->type_numbers, attributes.id,
                                                        (uint32_t)chunk->types.count));
@@ -109,7 +109,7 @@ static void read_element(struct metadata *metadata, unsigned nesting)
 {
     const char *name = next_string(metadata);
     struct attributes attributes = read_attributes(metadata);
-    if (nesting > LIMIT_NESTING ||
+    if (!jfr_within(metadata->chunk, nesting <= LIMIT_NESTING, "16 levels of nesting") ||
         (equal(name, "class") && !add_type(metadata->chunk, attributes)) ||
         (equal(name, "field") && !add_field(metadata->chunk, attributes)))
         metadata->in.failed = true;
@@ -140,7 +140,8 @@ bool jfr_read_metadata(struct jfr_chunk *chunk, uint64_t offset)
     struct cursor rest = jfr_at(chunk, offset);
     struct metadata metadata = {.chunk = chunk, .in = jfr_next_event(&rest)};
     struct cursor *in = &metadata.in;
-    if (cursor_left(in) > LIMIT_METADATA_BYTES || jfr_integer(in) != JFR_METADATA_EVENT)
+    if (!jfr_within(chunk, cursor_left(in) <= LIMIT_METADATA_BYTES, "16 MiB of metadata") ||
+        jfr_integer(in) != JFR_METADATA_EVENT)
         return false;
     for (int i = 0; i < 3; i++)
         jfr_integer(in); /* its start, its duration and its id */

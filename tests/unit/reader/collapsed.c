@@ -84,6 +84,7 @@ static const char *const refusals[][2] = {
     {"a 1.5\n", "ends in \"1.5\""},
     {"a 1,000\n", "ends in \"1,000\""},
     {"a -1\n", "ends in \"-1\""},
+    {"a;b 10 12\na;c 3 0\n", "two counts"},
     {"a \033[2J\n", "ends in \"?[2J\""},
     {"a 99999999999999999999\n", "line 1"},
     {"a 9999999999999999999\nb 9999999999999999999\n", "up to line 2 add up"},
@@ -92,6 +93,13 @@ static const char *const refusals[][2] = {
 TEST_LOOP(a_bad_line_is_refused_by_its_number, COUNT_OF(refusals))
 {
     expect_refusal(refusals[_i][0], strlen(refusals[_i][0]), refusals[_i][1]);
+}
+
+TEST(a_frame_may_end_in_a_number)
+{
+    expect("wT", "Thread 1 5\nb 2\n",
+           "cpu at 0 stack=<|Thread 1||:0@-1 kind 8> samples=5\n"
+           "cpu at 0 stack=<|b||:0@-1 kind 8> samples=2\n");
 }
 
 TEST(utf16_is_refused)
