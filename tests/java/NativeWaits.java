@@ -9,7 +9,7 @@ import java.nio.channels.Selector;
 public final class NativeWaits {
     private static final String[] CALLS = {
         "poll", "select", "epoll_wait", "nanosleep", "sem_timedwait", "raw poll", "recv", "selector",
-        "accept", "sleep"
+        "accept", "sleep", "computed poll"
     };
     private static final int MILLIS = 8;
 

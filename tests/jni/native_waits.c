@@ -44,8 +44,20 @@ static int await_socket(struct timeval timeout)
     return error;
 }
 
+static int await_by_number(long number, int millis)
+{
+    long result;
+    __asm__ volatile("mov %%rbx, %%rax; syscall"
+                     : "=&a"(result)
+                     : "b"(number), "D"(0L), "S"(0L), "d"((long)millis)
+                     : "rcx", "r11", "memory");
+    return (int)-result;
+}
+
 static int await(const char *call, int millis)
 {
+    if (strcmp(call, "computed poll") == 0)
+        return await_by_number(SYS_poll, millis);
     struct timeval timeout = {.tv_usec = millis * 1000L};
     if (strcmp(call, "poll") == 0)
         return poll(NULL, 0, millis) ? errno : 0;

@@ -73,8 +73,30 @@ static long number_on_stack(uintptr_t pc, const uintptr_t *stack, const short *n
     return -1;
 }
 
-static long number_before(const uint8_t *instruction, uintptr_t sp, const short *numbers)
+/* After `mov eax, REGISTER`, which ends at `end`. The call leaves all but rcx and r11 alone. */
+static long number_in_register(const uint8_t *end, const greg_t *saved, const short *numbers)
 {
+    static const uint8_t registers[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                                        REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                        REG_R12, REG_R13, REG_R14, REG_R15};
+    int source = end[-1] >> 3 & 7;
+    uint8_t prefix = end[-3] & 0xf7; /* with either width */
+    if (prefix == 0x44) {
+        /* That byte may be the end of the instruction before, so only one reading may fit. */
+        if ((uint32_t)saved[registers[source]] < MAX_CALL_NUMBER)
+            return -1;
+        source += 8;
+    } else if (prefix > 0x40 && prefix < 0x48) {
+        return -1;
+    }
+    int32_t number = (int32_t)saved[registers[source]];
+    bool is_kept = registers[source] != REG_RCX && registers[source] != REG_R11;
+    return is_kept && is_among(numbers, number) ? number : -1;
+}
+
+static long number_before(const uint8_t *instruction, const greg_t *saved, const short *numbers)
+{
+    uintptr_t sp = saved[REG_RSP];
     if (!can_look_back((uintptr_t)instruction))
         return -1;
     if (memcmp(instruction - 2, "\x31\xc0", 2) == 0) /* xor eax, eax */
@@ -95,14 +117,15 @@ static long number_before(const uint8_t *instruction, uintptr_t sp, const short 
                                      : -1;
     }
     bool is_from_register = instruction[-2] == 0x89 && (instruction[-1] & 0xc7) == 0xc0;
-    return is_from_register ? -1 : constant_before(instruction, MOV_EAX, numbers);
+    return is_from_register ? number_in_register(instruction, saved, numbers)
+                            : constant_before(instruction, MOV_EAX, numbers);
 }
 
 bool system_call_identify(const ucontext_t *context, const short *numbers, struct system_call *call)
 {
     const greg_t *saved = context->uc_mcontext.gregs;
     *call = (struct system_call){
-        number_before((const uint8_t *)saved[REG_RIP] - SYSCALL_BYTES, saved[REG_RSP], numbers),
+        number_before((const uint8_t *)saved[REG_RIP] - SYSCALL_BYTES, saved, numbers),
         {saved[REG_RDI], saved[REG_RSI], saved[REG_RDX], saved[REG_R10], saved[REG_R8],
          saved[REG_R9]}};
     return call->number >= 0;
