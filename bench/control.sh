@@ -43,16 +43,19 @@ time_verb() {
 
 # time_verbs CASE ARGUMENT...: each contender has a JVM of its own. Every jcmd starts another.
 time_verbs() {
-    local name verb
+    local name verb count
     for name in "${contenders[@]}"; do
         start_jvm "${@:2}"
         time_verb "$1: doctor" "$name" doctor
         time_verb "$1: first start" "$name" start
         time_verb "$1: stop" "$name" stop
-        for _ in $([[ $name == jfr ]] && rounds 1 || rounds 7); do
+        [[ $name == jfr ]] && count=1 || count=7
+        for _ in $(rounds $count); do
             for verb in start status dump stop; do time_verb "$1: $verb" "$name" $verb; done
         done
-        for _ in $(rounds 2); do time_verb "$1: record, beyond its duration" "$name" record 1000; done
+        for _ in $(rounds 2); do
+            time_verb "$1: record, beyond its duration" "$name" record 1000
+        done
         stop "$pid" KILL
         rm -f "/tmp/.java_pid$pid"
     done

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# An attach at any moment of a JVM's start waits for it, and then records its warm-up.
+# An attach at any moment of a JVM's start waits for it, and then records its warm-up. Its outcome
+# is the JVM's own answer.
 . "$(dirname "$0")/../residents.sh"
 
 for delay in 0 0.01 0.02 0.04 0.08; do
@@ -18,4 +19,20 @@ spawn "${java[@]}" -Djava.system.class.loader=Laggard Resident idle >jvm.out 2>&
 wait_for_line jvm.out '^lagging$'
 assert_status 0 "$sampler" record -d 10ms -o early.smp "$pid"
 assert_lacks jvm.out '^sampler|Full thread dump'
+stop "$pid"
+
+# A cleaner of /tmp has taken the socket, and the JVM makes another.
+resident -XX:+StartAttachListener Resident idle
+wait_for test -S "/tmp/.java_pid$pid"
+rm "/tmp/.java_pid$pid"
+assert_status 0 "$sampler" record -d 10ms -o cleaned.smp "$pid"
+assert_lacks jvm.out 'Full thread dump'
+stop "$pid"
+
+# Nothing outside the JVM shows this flag.
+((jdk_version >= 11)) || exit 0
+echo -XX:-EnableDynamicAgentLoading >flags
+resident -XX:-UsePerfData @flags Resident idle
+assert_status 1 "$sampler" record -d 10ms -o refused.smp "$pid"
+assert_contains stderr "it was started with -XX:-EnableDynamicAgentLoading"
 stop "$pid"

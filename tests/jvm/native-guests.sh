@@ -6,7 +6,9 @@
 # A thread's table of thread-local storage is reallocated for every 14 or so of these.
 for number in {1..60}; do cp "$build/build-tests/jni/libframeless.so" "lib$number.so"; done
 for walker in auto agct; do
-    assert_status 0 profile threads.smp "interval=100us,wall=1ms,walker=$walker" Guests threads lib*.so
+    # With one arena, a handler that allocated would soon meet the lock that its own thread holds.
+    MALLOC_ARENA_MAX=1 assert_status 0 profile threads.smp "interval=100us,wall=1ms,walker=$walker" \
+        Guests threads lib*.so
     assert_equal "$(cat stdout stderr)" "errno changed 0 times"
     stacks threads.smp >all
     assert_matches all 'Guests.allocateUntilOver;.*(malloc|free)'
