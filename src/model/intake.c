@@ -16,14 +16,14 @@ enum {
 
 #define LATEST_TIME_NS (INT64_MAX / 2) /* in the year 2116 */
 
-void intake_note_event(struct profile *profile, const char *name)
+static void note_event(struct profile *profile, const char *name)
 {
     texts_add_once(&profile->intake->event_names, profile_text(profile, name));
 }
 
 struct series *intake_series(struct profile *profile, const char *name)
 {
-    intake_note_event(profile, name);
+    note_event(profile, name);
     struct series *series = profile_series(profile, name);
     if (series || !selection_has_event(profile->selection, name))
         return series;
@@ -89,7 +89,7 @@ static const struct route *route_of(struct profile *profile, const struct event_
     route.is_census = strcmp(type->name, event_types[EVENT_CENSUS].name) == 0;
     route.is_live = route.selected && strcmp(type->name, event_types[EVENT_LIVE].name) == 0;
     description_route(&route);
-    intake_note_event(profile, type->name);
+    note_event(profile, type->name);
     if (type_is_sample(type))
         route_samples(profile, &route);
     else if (!route.describe && (!route.tracing || keeps_spans(profile, type)))

@@ -39,7 +39,6 @@ struct intake {
 
 /* The series of that name, made if need be; NULL when --event leaves it out. */
 struct series *intake_series(struct profile *profile, const char *name);
-void intake_note_event(struct profile *profile, const char *name);
 void intake_free(struct intake *intake);
 
 /* Sets `describe` if the route's type is about the recording. */

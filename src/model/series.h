@@ -47,7 +47,4 @@ struct series {
     struct collector *collector;
 };
 
-/* Merges moments, in ever longer slices, until at most `limit` are left or slices get too long to
- * draw a timeline from. */
-void timeline_coarsen(struct timeline *timeline, size_t limit);
 void timeline_add(struct timeline *timeline, struct moment moment);

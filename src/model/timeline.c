@@ -36,7 +36,9 @@ static void merge_slices(struct timeline *timeline, size_t *latest)
     timeline->moments.count = kept;
 }
 
-void timeline_coarsen(struct timeline *timeline, size_t limit)
+/* Merges moments, in ever longer slices, until at most `limit` are left or slices get too long to
+ * draw a timeline from. */
+static void coarsen(struct timeline *timeline, size_t limit)
 {
     if (timeline->moments.count <= limit)
         return;
@@ -67,7 +69,7 @@ void timeline_coarsen(struct timeline *timeline, size_t limit)
 void timeline_add(struct timeline *timeline, struct moment moment)
 {
     if (timeline->moments.count >= timeline->limit) {
-        timeline_coarsen(timeline, timeline->limit / 2);
+        coarsen(timeline, timeline->limit / 2);
         /* What is left now grows only with distinct stacks. */
         if (timeline->limit < 2 * timeline->moments.count)
             timeline->limit = 2 * timeline->moments.count;

@@ -80,9 +80,7 @@ static bool read_path(const char *path, struct source source, struct error *erro
 bool input_read(const char *path, struct catalog *catalog, struct reader_listener listener,
                 struct reader_status *status, struct error *error)
 {
-    static const bool never;
-    struct source source = {.catalog = catalog, listener, &never, status};
-    return read_path(path, source, error);
+    return read_path(path, (struct source){.catalog = catalog, listener, NULL, status}, error);
 }
 
 void input_glance(const char *path, struct catalog *catalog, struct reader_listener listener,

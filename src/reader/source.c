@@ -38,7 +38,7 @@ bool source_check_memory(struct source *source, size_t other_bytes)
 
 static void read_more(struct source *source)
 {
-    if (*source->has_enough) {
+    if (source_has_enough(source)) {
         source->file = NULL;
         return;
     }

@@ -12,7 +12,7 @@ struct source {
 
     struct catalog *catalog;
     struct reader_listener listener;
-    const bool *has_enough; /* once true, the listener wants no more events */
+    const bool *has_enough; /* once true, the listener wants no more events; may be NULL */
     struct reader_status *status;
     struct error *error;
 };
@@ -23,6 +23,11 @@ struct cursor source_peek(struct source *source, size_t size);
 static inline void source_skip(struct source *source, size_t size)
 {
     source->used += size;
+}
+
+static inline bool source_has_enough(const struct source *source)
+{
+    return source->has_enough && *source->has_enough;
 }
 
 static inline void source_emit(const struct source *source, struct event event)

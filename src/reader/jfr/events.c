@@ -158,7 +158,7 @@ void jfr_import_events(struct jfr_chunk *chunk, struct cursor events, struct jfr
     run_pass(&import, events, SURVEY);
     if (!chunk->damaged && !chunk->source->failed)
         announce(&import);
-    if (!*chunk->source->has_enough)
+    if (!source_has_enough(chunk->source))
         run_pass(&import, events, IMPORT);
     jfr_constants_free(&import.constants);
     map_free(&import.heap_kib_after);
