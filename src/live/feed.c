@@ -1,14 +1,12 @@
 #include "live/feed.h"
 
 #include "attach/client.h"
+#include "schema/layout.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
-enum {
-    MAX_CATALOG_BYTES = 32 << 20
-};
 
 static void take_event(void *context, const struct event *event)
 {
@@ -41,16 +39,26 @@ static void end(struct feed *feed)
     catalog_free(&feed->catalog);
 }
 
-struct feed *feed_open(const struct target *target, const struct options *options,
-                       struct feed_user user, struct error *error)
+struct feed *feed_new(int socket, struct feed_user user)
 {
-    int socket = client_open_stream(target, options, error);
-    if (socket < 0)
-        return NULL;
     struct feed *feed = allocate(1, sizeof *feed);
     *feed = (struct feed){socket, .user = user};
     begin(feed);
     return feed;
+}
+
+struct feed *feed_open(const struct target *target, const struct options *options,
+                       struct feed_user user, struct error *error)
+{
+    int socket = client_open_stream(target, options, error);
+    return socket < 0 ? NULL : feed_new(socket, user);
+}
+
+struct feed *feed_find(const char *target, const struct options *options, struct feed_user user,
+                       struct error *error)
+{
+    struct target found;
+    return target_find(target, &found, error) ? feed_open(&found, options, user, error) : NULL;
 }
 
 struct profile *feed_add(struct feed *feed, struct profile *profile)
@@ -60,21 +68,39 @@ struct profile *feed_add(struct feed *feed, struct profile *profile)
     return profile;
 }
 
+static bool is_full(const struct feed *feed)
+{
+    return !feed->keeps_all && catalog_bytes(&feed->catalog) > FEED_CATALOG_BYTES;
+}
+
+/* The agent begins a segment, which needs nothing before it, whenever its own tables fill. Under a
+ * backlog that is in the middle of what was received, so the reader gets a block at a time. */
+static bool take_bytes(struct feed *feed, const uint8_t *at, const uint8_t *limit,
+                       struct error *error)
+{
+    while (at < limit) {
+        if (reader_is_between_segments(feed->reader) && is_full(feed)) {
+            end(feed);
+            begin(feed);
+        }
+        const uint8_t *next = memchr(at + 1, BLOCK_MAGIC[0], (size_t)(limit - at - 1));
+        next = next ? next : limit;
+        if (!reader_feed(feed->reader, at, (size_t)(next - at), error))
+            return false;
+        at = next;
+    }
+    return true;
+}
+
 enum feed_state feed_read(struct feed *feed, struct error *error)
 {
     static uint8_t bytes[65536];
     ssize_t size = recv(feed->socket, bytes, sizeof bytes, MSG_DONTWAIT);
     if (size <= 0)
         return size < 0 && (errno == EAGAIN || errno == EINTR) ? FEED_OPEN : FEED_ENDED;
-    if (!reader_feed(feed->reader, bytes, (size_t)size, error))
+    if (!take_bytes(feed, bytes, bytes + size, error))
         return FEED_FAILED;
     feed->closed = reader_status(feed->reader)->closed;
-    /* The agent begins a segment, which needs nothing before it, whenever its own tables fill. */
-    if (!feed->keeps_all && !feed->closed && reader_is_between_segments(feed->reader) &&
-        catalog_bytes(&feed->catalog) > MAX_CATALOG_BYTES) {
-        end(feed);
-        begin(feed);
-    }
     return FEED_OPEN;
 }
 

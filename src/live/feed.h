@@ -5,9 +5,14 @@
 #include "model/profile.h"
 #include "schema/options.h"
 
+enum {
+    FEED_CATALOG_BYTES = 32 << 20
+};
+
 struct feed;
 
-/* A feed may run for months, so now and then it drops its catalog and its profiles. */
+/* A feed may run for months, so once its catalog passes FEED_CATALOG_BYTES it drops that and its
+ * profiles. */
 struct feed_user {
     /* Adds profiles with feed_add: at first, and after each `end`. */
     void (*begin)(void *context, struct feed *feed);
@@ -26,9 +31,14 @@ struct feed {
     bool closed;    /* the agent ended the recording properly */
 };
 
+/* Takes over a socket that carries a recording. */
+struct feed *feed_new(int socket, struct feed_user user);
 /* Begins a recording of the target's. NULL on failure. */
 struct feed *feed_open(const struct target *target, const struct options *options,
                        struct feed_user user, struct error *error);
+/* The same, for a target as the user names it. */
+struct feed *feed_find(const char *target, const struct options *options, struct feed_user user,
+                       struct error *error);
 /* The feed takes over the profile, which must use its catalog. */
 struct profile *feed_add(struct feed *feed, struct profile *profile);
 

@@ -19,11 +19,12 @@ struct row *panel_add(struct panel *panel, const char *name)
     return &panel->rows.items[panel->rows.count - 1];
 }
 
-struct panel *panel_detail(const struct panel *panel, struct row *row)
+struct panel *panel_detail(struct panel *panel, struct row *row)
 {
     if (!row->detail) {
         row->detail = allocate(1, sizeof *row->detail);
         row->detail->type = panel->type->detail;
+        must(array_push(&panel->details, row->detail));
     }
     return row->detail;
 }
@@ -48,14 +49,17 @@ void panel_free(struct panel *panel)
 {
     for (size_t i = 0; i < panel->rows.count; i++) {
         struct row *row = &panel->rows.items[i];
-        if (row->detail)
-            panel_free(row->detail);
-        free(row->detail);
         free(row->name);
         free(row->state);
         free(row->note);
     }
+    for (size_t i = 0; i < panel->details.count; i++) {
+        panel_free(panel->details.items[i]);
+        free(panel->details.items[i]);
+    }
     array_free(&panel->rows);
+    free((void *)panel->details.items);
+    *panel = (struct panel){.type = panel->type};
 }
 
 static int compare_rows(const void *left_row, const void *right_row, void *column)

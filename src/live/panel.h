@@ -28,18 +28,19 @@ struct row {
     char *name, *state;
     char *note; /* follows the name, or NULL */
     double figures[PANEL_MAX_COLUMNS];
-    struct panel *detail;
+    struct panel *detail; /* belongs to the panel, so that rows can share one */
 };
 
 struct panel {
     const struct panel_type *type;
     ARRAY(struct row) rows;
+    ARRAY(struct panel *) details;
 };
 
 /* The new row, with no figures. Valid until the next is added. */
 struct row *panel_add(struct panel *panel, const char *name);
 /* The table that a row opens, made when it is first asked for. */
-struct panel *panel_detail(const struct panel *panel, struct row *row);
+struct panel *panel_detail(struct panel *panel, struct row *row);
 /* NULL when there is none. */
 const struct row *panel_find(const struct panel *panel, const char *name);
 size_t panel_column_count(const struct panel *panel);

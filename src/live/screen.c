@@ -8,6 +8,7 @@
 
 enum {
     HEADER_FIGURE_LINES = 3,
+    LINES_PER_WRAP = 12,
     TABLE_HEAD_LINES = 2,
     LEAST_FOCUS_ROWS = 6,
     MAX_SIDE_ROWS = 6,
@@ -136,13 +137,26 @@ static void put_panels(struct browser *browser, const struct snapshot *snapshot)
     }
 }
 
-/* Of the warnings that follow the figures there is room for the last, which is about losses if any.
- */
+/* A warning ends with its remedy, so it may wrap. */
+static void put_warning(const char *text, int size)
+{
+    int most_lines = next_line + 1 + LINES / LINES_PER_WRAP;
+    if (next_line >= LINES)
+        return;
+    mvaddnstr(next_line, 0, text, size);
+    next_line = getcury(stdscr) < most_lines ? getcury(stdscr) + 1 : most_lines;
+    if (move(next_line, 0) == OK)
+        clrtobot();
+}
+
+/* Of the warnings after the figures there is room for the last, which is about losses if any. */
 static void put_header(const char *text)
 {
     for (const char *end; (end = strchr(text, '\n')); text = end + 1)
-        if (next_line < HEADER_FIGURE_LINES || !end[1])
+        if (next_line < HEADER_FIGURE_LINES && next_line < LINES)
             put_line(text, (int)(end - text), next_line ? A_NORMAL : A_BOLD);
+        else if (!end[1])
+            put_warning(text, (int)(end - text));
 }
 
 static void put_tabs(const struct browser *browser, const struct snapshot *snapshot)

@@ -130,8 +130,27 @@ static const char *telling_frame(struct profile *profile, const struct roll_entr
     return innermost;
 }
 
+/* Thousands of threads wait at a few stacks, and share their tables. `stacks` has one for each. */
+static void add_stack(struct panel *panel, struct row *row, struct functions *functions,
+                      const struct roll_entry *entry, struct intern *stacks)
+{
+    size_t depth = entry->frames.count;
+    uint32_t *ids = allocate(depth, sizeof *ids);
+    for (size_t at = 0; at < depth; at++)
+        ids[at] = function_of_frame(functions, entry->frames.items[depth - 1 - at]);
+    uint32_t stack = intern_add(stacks, ids, depth * sizeof *ids);
+    must(stack);
+    if (stack <= panel->details.count)
+        row->detail = panel->details.items[stack - 1];
+    else
+        for (size_t at = 0; at < depth; at++)
+            panel_add(panel_detail(panel, row), function_at(functions, ids[at])->name);
+    free(ids);
+}
+
 static void add_threads(struct panel *panel, struct profile *profile, const struct roll *roll)
 {
+    struct intern stacks = {0};
     for (size_t i = 0; i < roll->entries.count; i++) {
         const struct roll_entry *entry = &roll->entries.items[i];
         struct row *row = panel_add(panel, thread_name(profile->catalog, entry->thread));
@@ -140,12 +159,10 @@ static void add_threads(struct panel *panel, struct profile *profile, const stru
         const char *frame = telling_frame(profile, entry);
         must((row->state = strdup(entry->state)) &&
              (!frame || asprintf(&row->note, "in %s", frame) >= 0));
-        for (size_t at = entry->frames.count; at-- > 0;)
-            panel_add(panel_detail(panel, row),
-                      function_at(&profile->functions,
-                                  function_of_frame(&profile->functions, entry->frames.items[at]))
-                          ->name);
+        if (entry->frames.count)
+            add_stack(panel, row, &profile->functions, entry, &stacks);
     }
+    intern_free(&stacks);
 }
 
 static void add_traced(struct panel *panel, const struct profile *profile)

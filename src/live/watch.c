@@ -4,6 +4,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
 static const int64_t end_patience_ns = 5 * SECOND;
 
@@ -13,6 +14,7 @@ static void note_interrupt(int signal)
 {
     (void)signal;
     interrupted = true;
+    alarm(2 * end_patience_ns / SECOND); /* our own reader may have stalled us in a write */
 }
 
 /* A second signal of the same kind ends the command at once. */

@@ -197,12 +197,25 @@ static void free_figures(struct call_figures *figures)
     array_free(&figures->exceptions);
 }
 
-void calls_free(struct calls *calls)
+void calls_clear(struct calls *calls)
 {
-    for (size_t i = 0; i < calls->methods.count; i++)
+    for (size_t i = 0; i < calls->methods.count; i++) {
         free_figures(&calls->methods.items[i].figures);
+        calls->methods.items[i].figures = (struct call_figures){0};
+        calls->methods.items[i].summed_ns = 0;
+    }
     for (size_t i = 0; i < calls->nodes.count; i++)
         free_figures(&calls->nodes.items[i].figures);
+    if (calls->nodes.count) {
+        calls->nodes.count = 1;
+        calls->nodes.items[0] = (struct call_node){0};
+    }
+    map_free(&calls->children);
+}
+
+void calls_free(struct calls *calls)
+{
+    calls_clear(calls);
     array_free(&calls->methods);
     array_free(&calls->nodes);
     array_free(&calls->patterns);
@@ -210,7 +223,6 @@ void calls_free(struct calls *calls)
     map_free(&calls->method_by_text);
     map_free(&calls->method_by_frame);
     map_free(&calls->pattern_by_text);
-    map_free(&calls->children);
     *calls = (struct calls){.catalog = calls->catalog};
 }
 

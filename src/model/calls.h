@@ -55,6 +55,8 @@ struct calls {
 void calls_add(struct calls *calls, const struct event *event);
 /* Orders each node's children by total time, the longest first. */
 void calls_sort(struct calls *calls);
+/* Forgets the calls, and keeps what is known of the patterns and the methods. */
+void calls_clear(struct calls *calls);
 void calls_free(struct calls *calls);
 
 /* NULL when it was never heard of. */

@@ -40,8 +40,7 @@ void profile_clear(struct profile *profile)
         series_clear(profile->series.items[i], profile->needs.moments);
     for (size_t i = 0; i < profile->logs.count; i++)
         event_log_clear(&profile->logs.items[i]);
-    calls_free(&profile->calls);
-    profile->calls = (struct calls){.catalog = profile->catalog};
+    calls_clear(&profile->calls);
     intern_free(&profile->contexts);
     tree_free(&profile->stacks);
     tree_init(&profile->stacks);
@@ -58,6 +57,7 @@ void profile_free(struct profile *profile)
         series_free(profile->series.items[i]);
     free((void *)profile->series.items);
     array_free(&profile->logs);
+    calls_free(&profile->calls);
     tree_free(&profile->stacks);
     functions_free(&profile->functions);
     array_free(&profile->processes);

@@ -24,5 +24,7 @@ assert_matches <("$sampler" stream "$jvm" -d 500ms -i 1ms) 'Shop.price'
 kill -KILL "$stalled"
 wait_for has_recordings "$jvm" 0
 
+assert_status 0 "$sampler" stream "$jvm" -d 10ms --event gcc
+assert_contains stderr "did you mean gc?"
 assert_status 2 "$sampler" stream "$jvm" --slower-than p99
 assert_contains stderr "needs a finished recording"

@@ -19,12 +19,16 @@ assert_contains plain '店員 "\\x1b[2J\n-3'
 terminal=(tmux -u -S "$scratch/tmux" -f /dev/null)
 spawn "${terminal[@]}" -D
 wait_for test -S tmux
-"${terminal[@]}" new-session -d -x 100 -y 40 "'$sampler' top $jvm --delay 1s -i 2ms; echo status \$?; sleep 60"
+"${terminal[@]}" new-session -d -x 100 -y 40 "'$sampler' top $jvm --delay 1s -i 2ms --trace Shop.chekout; echo status \$?; sleep 60"
 shows() { "${terminal[@]}" capture-pane -p >screen && grep -Eq -- "$1" screen; }
 press() { "${terminal[@]}" send-keys "$@"; }
 
 wait_for shows 'Spin.steps'
 wait_for shows 'clerk-2'
+first=$(head -n 1 screen)
+has_moved_on() { shows 'up to' && [[ $(head -n 1 screen) != "$first" ]]; }
+wait_for has_moved_on
+wait_for shows 'trace=Shop.chekout matched no method'
 press p
 wait_for shows PAUSED
 press s

@@ -1,7 +1,11 @@
+#include "base/nearest.h"
 #include "live/watch.h"
 #include "output/jsonl.h"
 #include "output/text.h"
 #include "recording_flags.h"
+#include "schema/event_types.h"
+
+#include <string.h>
 
 enum {
     WAKE_MS = 1000
@@ -43,33 +47,31 @@ static void end(void *context)
     jsonl_free(((struct stream *)context)->jsonl);
 }
 
-/* Asking for an event is enough to have it recorded. */
-static void switch_on_selected(const struct selection *selection, struct options *options)
+/* A custom event may have any name, so this refuses nothing. */
+static void warn_of_typos(const struct texts *events)
 {
-    struct error error;
-    for (const struct option_type *type = option_types; type->name; type++)
-        for (size_t i = 0; i < selection->events.count; i++)
-            if ((type->bare || type->kind == OPTION_FLAG) &&
-                option_has_event(type, selection->events.items[i]))
-                option_set(type, options, NULL, &error);
-    if (!selection_has_event(selection, "cpu"))
-        options->interval_ns = 0;
+    for (size_t i = 0; i < events->count; i++) {
+        struct nearest nearest = {.typed = events->items[i]};
+        for (size_t id = 0; id < EVENT_ID_COUNT; id++)
+            nearest_offer(&nearest, event_types[id].name);
+        if (nearest.distance <= 2 && strcmp(nearest.name, nearest.typed) != 0)
+            report("taking %s for a custom event; did you mean %s?", nearest.typed, nearest.name);
+    }
 }
 
 static int run(const struct command *command)
 {
     struct error error;
     struct options options;
-    struct target target;
     struct stream stream = {.selection = &command->selection};
     must(options_parse(&options, "flush=25ms", &error));
-    switch_on_selected(&command->selection, &options);
+    if (!selection_has_event(&command->selection, "cpu"))
+        options.interval_ns = 0;
     if (!recording_flags_read(command, &options, &error))
         return command_misuse(command, "%s", error.message);
-    struct feed *feed =
-        target_find(command->operands.items[0], &target, &error)
-            ? feed_open(&target, &options, (struct feed_user){begin, end, &stream}, &error)
-            : NULL;
+    warn_of_typos(&command->selection.events);
+    struct feed *feed = feed_find(command->operands.items[0], &options,
+                                  (struct feed_user){begin, end, &stream}, &error);
     bool ok = feed && watch(feed, (struct watcher){-1, step, &stream}, &error);
     feed_close(feed);
     return ok ? EXIT_SUCCESS : command_failure(&error);
@@ -85,7 +87,7 @@ const struct verb verb_stream = {
         "its own events, and gets a notice and a counter that say so; the JVM never waits for it.",
     .examples =
         (const struct example[]){
-            {"sampler stream shop --event gc | jq .duration_ns", "Follow the pauses"},
+            {"sampler stream shop --event gc | jq '.duration_ns // empty'", "Follow the pauses"},
             {"sampler stream shop --trace com.acme.Shop.checkout:50ms --event call",
              "Follow slow calls, with their stacks"},
             {0},

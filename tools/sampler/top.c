@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 enum {
-    WAKE_MS = 200
+    WAKE_MS = 200,
+    NOTICE_SECONDS = 10
 };
 
 struct monitor {
@@ -16,6 +17,7 @@ struct monitor {
     bool on_terminal;
 
     struct profile *profile;
+    int64_t noticed_ns; /* for how long the notices have been shown */
     struct readings readings;
     struct roll roll;
     struct snapshot snapshot;
@@ -43,6 +45,19 @@ static void end(void *context)
     roll_free(&((struct monitor *)context)->roll);
 }
 
+/* One that told of a loss long ago would read as news. */
+static void age_notices(struct monitor *monitor)
+{
+    struct texts *notices = &monitor->profile->notices;
+    if (monitor->browser.is_paused || !notices->count)
+        return;
+    monitor->noticed_ns += monitor->profile->recorded_ns;
+    if (!monitor->on_terminal || monitor->noticed_ns >= NOTICE_SECONDS * SECOND) {
+        notices->count = 0;
+        monitor->noticed_ns = 0;
+    }
+}
+
 static void end_period(struct monitor *monitor)
 {
     if (!monitor->browser.is_paused)
@@ -51,6 +66,7 @@ static void end_period(struct monitor *monitor)
         snapshot_print(&monitor->snapshot, monitor->rows, stdout);
         monitor->browser.is_done = fflush(stdout) != 0;
     }
+    age_notices(monitor);
     roll_next_period(&monitor->roll, monitor->profile->end_ns);
     profile_clear(monitor->profile);
 }
@@ -88,15 +104,12 @@ static int run(const struct command *command)
 {
     struct error error;
     struct options options;
-    struct target target;
     struct monitor monitor = {&command->selection, .period_ns = 2 * SECOND, .rows = 10,
                               .on_terminal = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)};
     if (!read_flags(command, &monitor, &options, &error))
         return command_misuse(command, "%s", error.message);
-    struct feed *feed =
-        target_find(command->operands.items[0], &target, &error)
-            ? feed_open(&target, &options, (struct feed_user){begin, end, &monitor}, &error)
-            : NULL;
+    struct feed *feed = feed_find(command->operands.items[0], &options,
+                                  (struct feed_user){begin, end, &monitor}, &error);
     bool runs = feed && (!monitor.on_terminal || screen_open(&error));
     bool ok = runs &&
               watch(feed, (struct watcher){monitor.on_terminal ? STDIN_FILENO : -1, step, &monitor},
