@@ -2,6 +2,7 @@
 
 #include "base/time.h"
 #include "model/memory.h"
+#include "output/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,6 +26,12 @@ static size_t label_size(const char *label)
     return size;
 }
 
+/* One that only stands at zero has nothing to lose. */
+static int64_t idle_since_ns(const struct family_series *series, int64_t now_ns)
+{
+    return series->sum || family_count(series) ? series->used_ns : now_ns - idle_ns;
+}
+
 struct family_series *family_series(struct family *family, const char *label, bool worthy,
                                     int64_t now_ns)
 {
@@ -39,12 +46,12 @@ struct family_series *family_series(struct family *family, const char *label, bo
         if (strcmp(series->label, FAMILY_OTHER) == 0)
             continue;
         named++;
-        if (!idlest || series->used_ns < idlest->used_ns)
+        if (!idlest || idle_since_ns(series, now_ns) < idle_since_ns(idlest, now_ns))
             idlest = series;
     }
     if (family->label && strcmp(label, FAMILY_OTHER) != 0) {
         bool is_full = named >= family->limit;
-        if (!worthy || (is_full && (!idlest || now_ns - idlest->used_ns < idle_ns)))
+        if (!worthy || (is_full && (!idlest || now_ns - idle_since_ns(idlest, now_ns) < idle_ns)))
             return family_series(family, FAMILY_OTHER, true, now_ns);
         if (is_full) {
             free(idlest->label);
@@ -72,87 +79,108 @@ void family_observe_all(struct family_series *series, const struct histogram *du
             durations, i == COUNT_OF(bounds_us) ? UINT64_MAX : bounds_us[i] * MICROSECOND);
 }
 
-void family_write_label(const char *key, const char *value, FILE *file)
+void family_write_label(const char *key, const char *value, struct buffer *out)
 {
-    fprintf(file, "%s=\"", key);
+    buffer_printf(out, "%s=\"", key);
     for (; *value; value++) {
-        if (strchr("\\\"\n", *value))
-            fputc('\\', file);
-        fputc(*value == '\n' ? 'n' : *value, file);
+        if (*value == '\\' || *value == '"' || *value == '\n')
+            buffer_byte(out, '\\');
+        buffer_byte(out, *value == '\n' ? 'n' : (uint8_t)*value);
     }
-    fputc('"', file);
+    buffer_byte(out, '"');
 }
 
-static void write_heading(const char *name, const char *help, const char *type, FILE *file)
+static void write_heading(const char *name, const char *help, const char *type, struct buffer *out)
 {
-    fprintf(file, "# HELP sampler_%s %s.\n# TYPE sampler_%s %s\n", name, help, name, type);
+    buffer_printf(out, "# HELP sampler_%s %s.\n# TYPE sampler_%s %s\n", name, help, name, type);
 }
 
-void family_write_gauge(const char *name, const char *help, uint64_t value, FILE *file)
+void family_write_gauge(const char *name, const char *help, uint64_t value, struct buffer *out)
 {
-    write_heading(name, help, "gauge", file);
-    fprintf(file, "sampler_%s %" PRIu64 "\n", name, value);
+    write_heading(name, help, "gauge", out);
+    buffer_printf(out, "sampler_%s %" PRIu64 "\n", name, value);
 }
 
 struct line {
     const char *name, *suffix;
+    const char *label; /* as it is written, or "" */
     const char *bound; /* of a bucket, or NULL */
     uint64_t value;
     bool in_seconds;
 };
 
-static void write_line(const struct family *family, const struct family_series *series,
-                       struct line line, FILE *file)
+static void write_line(struct line line, struct buffer *out)
 {
-    bool has_labels = family->label || line.bound;
-    fprintf(file, "sampler_%s%s%s", line.name, line.suffix, has_labels ? "{" : "");
-    if (family->label)
-        family_write_label(family->label, series->label, file);
-    if (line.bound)
-        family_write_label(family->label ? ",le" : "le", line.bound, file);
-    fprintf(file, "%s %" PRIu64, has_labels ? "}" : "",
-            line.in_seconds ? line.value / SECOND : line.value);
-    if (line.in_seconds)
-        fprintf(file, ".%09" PRIu64, line.value % SECOND);
-    fputc('\n', file);
-}
-
-static void write_buckets(const struct family *family, const struct family_series *series,
-                          FILE *file)
-{
-    for (size_t i = 0; i < FAMILY_BUCKETS; i++) {
-        char bound[32] = "+Inf";
-        if (i < COUNT_OF(bounds_us))
-            snprintf(bound, sizeof bound, "%g", (double)bounds_us[i] / 1e6);
-        write_line(family, series,
-                   (struct line){family->name, "_bucket", bound, .value = series->buckets[i]},
-                   file);
+    bool has_labels = *line.label || line.bound;
+    buffer_text(out, "sampler_");
+    buffer_text(out, line.name);
+    buffer_text(out, line.suffix);
+    buffer_text(out, has_labels ? "{" : "");
+    buffer_text(out, line.label);
+    if (line.bound) {
+        buffer_text(out, *line.label ? ",le=\"" : "le=\"");
+        buffer_text(out, line.bound);
+        buffer_byte(out, '"');
     }
-    write_line(family, series,
-               (struct line){family->name, "_count", .value = series->buckets[FAMILY_BUCKETS - 1]},
-               file);
+    buffer_text(out, has_labels ? "} " : " ");
+    text_number(out, line.in_seconds ? line.value / SECOND : line.value);
+    if (line.in_seconds)
+        buffer_printf(out, ".%09" PRIu64, line.value % SECOND);
+    buffer_byte(out, '\n');
 }
 
-void family_write(const struct family *family, FILE *file)
+static const char *bound_text(size_t bucket)
+{
+    static char texts[COUNT_OF(bounds_us)][16];
+    if (bucket == COUNT_OF(bounds_us))
+        return "+Inf";
+    if (!*texts[bucket])
+        snprintf(texts[bucket], sizeof *texts, "%g", (double)bounds_us[bucket] / 1e6);
+    return texts[bucket];
+}
+
+static void write_series(const struct family *family, const struct family_series *series,
+                         const char *label, struct buffer *out)
+{
+    const char *name = family->name;
+    if (family->is_histogram) {
+        for (size_t i = 0; i < FAMILY_BUCKETS; i++)
+            write_line(
+                (struct line){name, "_bucket", label, bound_text(i), .value = series->buckets[i]},
+                out);
+        write_line((struct line){name, "_count", label, .value = family_count(series)}, out);
+    }
+    write_line((struct line){name, family->is_histogram ? "_sum" : "", label, .value = series->sum,
+                             .in_seconds = family->in_seconds},
+               out);
+}
+
+static const char *label_text(const struct family *family, const struct family_series *series,
+                              struct buffer *scratch)
+{
+    scratch->size = 0;
+    if (family->label)
+        family_write_label(family->label, series->label, scratch);
+    return buffer_string(scratch);
+}
+
+void family_write(const struct family *family, struct buffer *out)
 {
     if (!family->series.count)
         return;
     const struct family_series *first = family->series.items, *end = first + family->series.count;
-    write_heading(family->name, family->help, family->is_histogram ? "histogram" : "counter", file);
-    for (const struct family_series *series = first; series < end; series++) {
-        if (family->is_histogram)
-            write_buckets(family, series, file);
-        write_line(family, series,
-                   (struct line){family->name, family->is_histogram ? "_sum" : "",
-                                 .value = series->sum, .in_seconds = family->in_seconds},
-                   file);
-    }
-    if (!family->errors_name)
-        return;
-    write_heading(family->errors_name, family->errors_help, "counter", file);
+    struct buffer label = {0};
+    write_heading(family->name, family->help, family->is_histogram ? "histogram" : "counter", out);
     for (const struct family_series *series = first; series < end; series++)
-        write_line(family, series, (struct line){family->errors_name, "", .value = series->errors},
-                   file);
+        write_series(family, series, label_text(family, series, &label), out);
+    if (family->errors_name)
+        write_heading(family->errors_name, family->errors_help, "counter", out);
+    for (const struct family_series *series = first; family->errors_name && series < end; series++)
+        write_line((struct line){family->errors_name, "", label_text(family, series, &label),
+                                 .value = series->errors},
+                   out);
+    must(!label.failed);
+    buffer_free(&label);
 }
 
 void family_free(struct family *family)

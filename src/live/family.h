@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/buffer.h"
 #include "schema/histogram.h"
-
-#include <stdio.h>
 
 #define FAMILY_OTHER "[other]" /* the series that takes what has no room */
 
@@ -32,17 +31,22 @@ struct family {
 };
 
 /* The label's series, or FAMILY_OTHER's. A new label gets one only if it is `worthy`, and there is
- * room or another has been idle for ten minutes. Valid until the next call. */
+ * room or another stands at zero or has been idle for ten minutes. Valid until the next call. */
 struct family_series *family_series(struct family *family, const char *label, bool worthy,
                                     int64_t now_ns);
+
+static inline uint64_t family_count(const struct family_series *series)
+{
+    return series->buckets[FAMILY_BUCKETS - 1];
+}
 
 void family_observe(struct family_series *series, uint64_t duration_ns);
 void family_observe_all(struct family_series *series, const struct histogram *durations,
                         uint64_t sum_ns);
 
 /* In the text format 0.0.4. */
-void family_write(const struct family *family, FILE *file);
-void family_write_gauge(const char *name, const char *help, uint64_t value, FILE *file);
+void family_write(const struct family *family, struct buffer *out);
+void family_write_gauge(const char *name, const char *help, uint64_t value, struct buffer *out);
 /* `key="value"`, escaped. */
-void family_write_label(const char *key, const char *value, FILE *file);
+void family_write_label(const char *key, const char *value, struct buffer *out);
 void family_free(struct family *family);

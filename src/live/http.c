@@ -3,14 +3,19 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <event2/buffer.h>
+#include <event2/event.h>
+#include <event2/listener.h>
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <string.h>
 
 enum {
     MAX_HEADER_BYTES = 16384,
+    MAX_UNSENT_BYTES = 64 << 20,
     IDLE_SECONDS = 30
 };
+
+static size_t unsent_bytes;
 
 /* Copies a host without its brackets. False if it does not fit. */
 static bool copy_host(char *out, size_t room, const char *host, size_t size)
@@ -34,6 +39,21 @@ bool http_parse_address(const char *text, struct http_address *address, struct e
     return true;
 }
 
+static void resume_accepting(evutil_socket_t socket, short what, void *listener)
+{
+    (void)socket, (void)what;
+    evconnlistener_enable(listener);
+}
+
+/* Out of descriptors, the socket stays readable, and trying again at once would take a core. */
+static void pause_accepting(struct evconnlistener *listener, void *context)
+{
+    (void)context;
+    evconnlistener_disable(listener);
+    must(event_base_once(evconnlistener_get_base(listener), -1, EV_TIMEOUT, resume_accepting,
+                         listener, &(struct timeval){.tv_sec = 1}) == 0);
+}
+
 struct evhttp *http_listen(struct event_base *base, struct http_address *address,
                            struct error *error)
 {
@@ -52,6 +72,7 @@ struct evhttp *http_listen(struct event_base *base, struct http_address *address
         evhttp_free(http);
         return NULL;
     }
+    evconnlistener_set_error_cb(evhttp_bound_socket_get_listener(bound), pause_accepting);
     struct sockaddr_in6 own = {0}; /* the port is in the same place for IPv4 */
     getsockname(evhttp_bound_socket_get_fd(bound), (struct sockaddr *)&own,
                 &(socklen_t){sizeof own});
@@ -80,6 +101,18 @@ void http_body_open(struct http_body *body)
     must(body->file);
 }
 
+bool http_is_congested(void)
+{
+    return unsent_bytes > MAX_UNSENT_BYTES;
+}
+
+static void free_sent(const void *bytes, size_t size, void *context)
+{
+    (void)context;
+    unsent_bytes -= size;
+    free((void *)bytes);
+}
+
 void http_reply(struct evhttp_request *request, int status, const char *type,
                 struct http_body *body)
 {
@@ -88,9 +121,12 @@ void http_reply(struct evhttp_request *request, int status, const char *type,
     evhttp_add_header(headers, "Content-Type", type);
     evhttp_add_header(headers, "Cache-Control", "no-store");
     evhttp_add_header(headers, "X-Content-Type-Options", "nosniff");
-    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD)
-        must(evbuffer_add(evhttp_request_get_output_buffer(request), body->bytes, body->size) == 0);
-    free(body->bytes);
+    unsent_bytes += body->size;
+    if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
+        free_sent(body->bytes, body->size, NULL);
+    else
+        must(evbuffer_add_reference(evhttp_request_get_output_buffer(request), body->bytes,
+                                    body->size, free_sent, NULL) == 0);
     evhttp_send_reply(request, status, NULL, NULL);
 }
 

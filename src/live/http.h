@@ -9,6 +9,12 @@
 
 #define HTTP_TEXT "text/plain; charset=utf-8"
 
+enum {
+    HTTP_FORBIDDEN = 403,
+    HTTP_MISDIRECTED = 421,
+    HTTP_TOO_MANY = 429
+};
+
 struct http_address {
     char host[256];
     uint16_t port;
@@ -35,5 +41,8 @@ void http_body_open(struct http_body *body);
 /* Sends the body, and frees it. */
 void http_reply(struct evhttp_request *request, int status, const char *type,
                 struct http_body *body);
+/* Whether the replies that their clients have yet to read take so much memory that none should be
+ * added. */
+bool http_is_congested(void);
 void http_refuse(struct evhttp_request *request, int status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

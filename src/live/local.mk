@@ -4,6 +4,7 @@ liblive_a_SOURCES = \
 	src/live/family.c src/live/family.h \
 	src/live/feed.c src/live/feed.h \
 	src/live/http.c src/live/http.h \
+	src/live/lookout.c src/live/lookout.h \
 	src/live/metrics.c src/live/metrics.h \
 	src/live/panel.c src/live/panel.h \
 	src/live/reading.c src/live/reading.h \

@@ -4,6 +4,7 @@
 #include "live/family.h"
 #include "live/reading.h"
 #include "model/totals.h"
+#include "output/text.h"
 #include "schema/custom.h"
 
 #include <ctype.h>
@@ -102,7 +103,8 @@ static void take_event(void *context, const struct event *event)
 
 void metrics_begin(struct metrics *metrics, struct feed *feed, const struct selection *selection)
 {
-    struct needs needs = {.calls = true, .stable_names = true, .callers_first = true};
+    struct needs needs = {
+        .no_custom_series = true, .calls = true, .stable_names = true, .callers_first = true};
     metrics->profile = feed_add(feed, profile_new(&feed->catalog, selection, needs));
     metrics->profile->tap = take_event;
     metrics->profile->tap_context = metrics;
@@ -201,27 +203,31 @@ void metrics_gather(struct metrics *metrics)
     profile_clear(metrics->profile);
 }
 
-static void write_process(const struct process *process, FILE *file)
+static void write_process(const struct process *process, struct buffer *out)
 {
-    fprintf(file,
-            "# HELP sampler_jvm_info The JVM that is watched.\n# TYPE sampler_jvm_info gauge\n"
-            "sampler_jvm_info{pid=\"%" PRIu64 "\"",
-            process->pid);
-    family_write_label(",main", process->main, file);
-    family_write_label(",java_version", process->java_version, file);
-    fputs("} 1\n", file);
+    buffer_printf(
+        out,
+        "# HELP sampler_jvm_info The JVM that is watched.\n# TYPE sampler_jvm_info gauge\n"
+        "sampler_jvm_info{pid=\"%" PRIu64 "\"",
+        process->pid);
+    family_write_label(",main", process->main, out);
+    family_write_label(",java_version", process->java_version, out);
+    buffer_text(out, "} 1\n");
 }
 
 void metrics_write(struct metrics *metrics, FILE *file)
 {
     metrics_gather(metrics);
-    family_write_gauge("up", "Whether the JVM is being watched", metrics->profile != NULL, file);
+    struct buffer out = {0};
+    family_write_gauge("up", "Whether the JVM is being watched", metrics->profile != NULL, &out);
     if (metrics->profile && metrics->profile->processes.count)
-        write_process(metrics->profile->processes.items, file);
+        write_process(metrics->profile->processes.items, &out);
     for (int id = 0; id < READING_COUNT; id++)
         if (metrics->readings.known[id])
             family_write_gauge(reading_types[id].metric, reading_types[id].help,
-                               metrics->readings.values[id], file);
+                               metrics->readings.values[id], &out);
     for (int id = 0; id < FAMILY_COUNT; id++)
-        family_write(&metrics->families[id], file);
+        family_write(&metrics->families[id], &out);
+    text_flush(&out, file);
+    buffer_free(&out);
 }

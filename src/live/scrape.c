@@ -3,20 +3,24 @@
 #include "base/time.h"
 #include "live/http.h"
 #include "output/format.h"
+#include "schema/custom.h"
 
+#include <event2/bufferevent.h>
 #include <event2/event.h>
 #include <event2/keyvalq_struct.h>
 #include <string.h>
+#include <sys/socket.h>
 
 enum {
     MAX_SCRAPES = 8,
     MAX_SECONDS = 300,
-    GRACE_SECONDS = 15,
-    HTTP_FORBIDDEN = 403,
-    HTTP_TOO_MANY = 429
+    GRACE_SECONDS = 15
 };
 
-/* The names are those of Go's endpoints, which scrapers know. */
+#define CUSTOM_PATH "event/"
+
+/* The names are those of Go's endpoints, which scrapers know. The last one's event is in its path.
+ */
 static const struct endpoint {
     const char *name, *event, *option, *summary;
     int seconds;
@@ -27,14 +31,16 @@ static const struct endpoint {
     {"heap", "live", "live", "objects allocated meanwhile that survived a collection", 10},
     {"mutex", "lock", "lock", "time lost to contended locks", 10},
     {"block", "wait", "lock", "waits on conditions and queues", 10},
+    {CUSTOM_PATH "NAME", NULL, NULL, "one of the application's own events", 10},
 };
 
 static struct scrape {
     struct evhttp_request *request; /* NULL in a free place */
     struct feed *feed;
-    struct event *readable, *overdue;
+    struct event *readable, *overdue, *client;
     struct selection selection;
-    const char *event;
+    char event[CUSTOM_NAME_BYTES];
+    const char *events[1];
     struct output output;
 } scrapes[MAX_SCRAPES];
 
@@ -56,6 +62,7 @@ static void release(struct scrape *scrape)
 {
     event_free(scrape->readable);
     event_free(scrape->overdue);
+    event_free(scrape->client);
     feed_close(scrape->feed);
     scrape->request = NULL;
 }
@@ -92,6 +99,14 @@ static void on_ready(evutil_socket_t socket, short what, void *context)
         give_up(scrape, state == FEED_ENDED ? "the JVM went away" : error.message);
 }
 
+/* libevent does not read while a request is open, and so would miss that its client has left. */
+static void on_client(evutil_socket_t socket, short what, void *scrape)
+{
+    (void)what;
+    if (recv(socket, &(char){0}, 1, MSG_PEEK | MSG_DONTWAIT) <= 0)
+        give_up(scrape, "the client closed its side of the connection");
+}
+
 /* 0 for a value that is not allowed. */
 static long seconds_of(struct evhttp_request *request, long usual)
 {
@@ -108,26 +123,26 @@ static long seconds_of(struct evhttp_request *request, long usual)
 }
 
 /* Only the endpoint's event, at the period that the server was given for it, if any. */
-static void choose_options(const struct endpoint *endpoint, const struct options *served,
-                           struct options *options)
+static void choose_options(const struct endpoint *endpoint, const char *event,
+                           const struct options *served, struct options *options)
 {
     struct error error;
     options_init(options);
     options->interval_ns = 0;
+    options->traced = false;
     options->depth = served->depth;
     options->walker = served->walker;
     options->kernel = served->kernel;
     options->budget_ppm = served->budget_ppm;
     for (const struct option_type *type = option_types; type->name; type++) {
-        if (strcmp(type->name, endpoint->option) != 0)
+        if (!endpoint->option || strcmp(type->name, endpoint->option) != 0)
             continue;
         option_set(type, options, type->fallback, &error);
         if (option_is_period(type) && option_is_on(type, served))
             memcpy(option_field(type, options), option_field(type, served), sizeof(int64_t));
     }
-    for (const struct option_type *type = option_types; type->name; type++)
-        if (strcmp(type->name, "custom") == 0)
-            option_set(type, options, "off", &error);
+    const char *custom = endpoint->event ? CUSTOM_NONE : event;
+    option_list_add(options->custom, custom, strlen(custom));
 }
 
 static void start(struct scrape *scrape, struct evhttp_request *request,
@@ -142,12 +157,16 @@ static void start(struct scrape *scrape, struct evhttp_request *request,
     }
     scrape->feed->keeps_all = true;
     scrape->request = request;
-    struct event_base *base = evhttp_connection_get_base(evhttp_request_get_connection(request));
+    struct evhttp_connection *connection = evhttp_request_get_connection(request);
+    struct event_base *base = evhttp_connection_get_base(connection);
     scrape->readable =
         event_new(base, scrape->feed->socket, EV_READ | EV_PERSIST, on_ready, scrape);
     scrape->overdue = evtimer_new(base, on_ready, scrape);
+    int client = bufferevent_getfd(evhttp_connection_get_bufferevent(connection));
+    scrape->client = event_new(base, client, EV_READ, on_client, scrape);
     struct timeval patience = {.tv_sec = options->duration_ns / SECOND + GRACE_SECONDS};
-    must(scrape->readable && scrape->overdue && event_add(scrape->readable, NULL) == 0 &&
+    must(scrape->readable && scrape->overdue && scrape->client &&
+         event_add(scrape->readable, NULL) == 0 && event_add(scrape->client, NULL) == 0 &&
          event_add(scrape->overdue, &patience) == 0);
 }
 
@@ -161,13 +180,33 @@ static void list_endpoints(struct evhttp_request *request, int status)
     http_reply(request, status, HTTP_TEXT, &body);
 }
 
+/* NULL for a name that is not served. Fills in the event's name. */
+static const struct endpoint *find_endpoint(const char *name, char event[CUSTOM_NAME_BYTES])
+{
+    const struct endpoint *endpoint = endpoints;
+    while (endpoint->event && strcmp(endpoint->name, name) != 0)
+        endpoint++;
+    if (endpoint->event) {
+        snprintf(event, CUSTOM_NAME_BYTES, "%s", endpoint->event);
+        return endpoint;
+    }
+    if (strncmp(name, CUSTOM_PATH, strlen(CUSTOM_PATH)) != 0)
+        return NULL;
+    struct error error;
+    char *decoded = evhttp_uridecode(name + strlen(CUSTOM_PATH), false, NULL);
+    must(decoded);
+    bool is_name = custom_name_check(decoded, &error);
+    snprintf(event, CUSTOM_NAME_BYTES, "%s", decoded);
+    free(decoded);
+    return is_name ? endpoint : NULL;
+}
+
 void scrape_begin(struct evhttp_request *request, const char *name, const struct target *target,
                   const struct options *served, const struct selection *selection)
 {
-    const struct endpoint *endpoint = endpoints;
-    while (endpoint < endpoints + COUNT_OF(endpoints) && strcmp(endpoint->name, name) != 0)
-        endpoint++;
-    if (endpoint == endpoints + COUNT_OF(endpoints)) {
+    struct scrape asked = {.selection = *selection};
+    const struct endpoint *endpoint = find_endpoint(name, asked.event);
+    if (!endpoint) {
         list_endpoints(request, *name ? HTTP_NOTFOUND : HTTP_OK);
         return;
     }
@@ -189,10 +228,11 @@ void scrape_begin(struct evhttp_request *request, const char *name, const struct
         http_refuse(request, HTTP_SERVUNAVAIL, "the JVM is not running");
     } else {
         struct options options;
-        choose_options(endpoint, served, &options);
+        choose_options(endpoint, asked.event, served, &options);
         options.duration_ns = seconds * SECOND;
-        *scrape = (struct scrape){.selection = *selection, .event = endpoint->event};
-        scrape->selection.events = (struct texts){&scrape->event, 1, 1};
+        *scrape = asked;
+        scrape->events[0] = scrape->event;
+        scrape->selection.events = (struct texts){scrape->events, 1, 1};
         start(scrape, request, target, &options);
     }
 }

@@ -1,6 +1,7 @@
 #include "live/server.h"
 
 #include "base/time.h"
+#include "live/lookout.h"
 #include "live/metrics.h"
 #include "live/scrape.h"
 #include "output/html.h"
@@ -15,20 +16,21 @@ enum {
     /* The page shows the older of two profiles, which are emptied in turn this often. */
     PAGE_TURN_SECONDS = 60,
     PAGE_REFRESH_MS = 2000,
-    HTTP_MISDIRECTED = 421
+    MOST_RETRY_SECONDS = 32
 };
 
 struct server {
     const struct server_settings *settings;
     struct options options;
-    struct target target;
+    struct lookout lookout;
     struct event_base *base;
     struct feed *feed; /* NULL while there is no JVM */
     struct event *readable;
     struct metrics *metrics;
     struct profile *pages[2]; /* the older first */
-    size_t notices_shown;
-    uint64_t seconds;
+    struct intern told;       /* the notices of this JVM that were printed */
+    ARRAY(bool) has_missed;   /* by pattern to trace */
+    uint64_t seconds, retry_at_seconds, retry_seconds;
     struct error last_failure;
 };
 
@@ -40,7 +42,6 @@ static void begin_profiles(void *context, struct feed *feed)
     for (size_t i = 0; i < COUNT_OF(server->pages); i++)
         server->pages[i] =
             feed_add(feed, profile_new(&feed->catalog, selection, format_html.needs));
-    server->notices_shown = 0;
 }
 
 static void end_profiles(void *context)
@@ -54,6 +55,37 @@ static void disconnect(struct server *server)
         event_free(server->readable);
     feed_close(server->feed);
     server->feed = NULL;
+    intern_free(&server->told);
+    array_free(&server->has_missed);
+}
+
+static void tell_notices(struct server *server)
+{
+    const struct texts *notices = &server->pages[0]->notices;
+    for (size_t i = 0; i < notices->count; i++) {
+        uint32_t known = intern_count(&server->told);
+        if (intern_add(&server->told, notices->items[i], strlen(notices->items[i])) > known)
+            text_print(stderr, "sampler: ", notices->items[i], "\n");
+    }
+}
+
+/* A pattern may be waiting for its class to load, and then that is told too. */
+static void tell_misses(struct server *server)
+{
+    const struct calls *calls = &server->pages[0]->calls;
+    array_extend(&server->has_missed, calls->patterns.count);
+    for (size_t i = 0; i < calls->patterns.count; i++) {
+        const struct traced_pattern *pattern = &calls->patterns.items[i];
+        struct buffer news = {0};
+        if (!pattern->matched && !server->has_missed.items[i])
+            calls_describe_miss(pattern, " so far", &news);
+        else if (pattern->matched && server->has_missed.items[i])
+            buffer_printf(&news, "trace=%s now matches", pattern->text);
+        if (news.size)
+            text_print(stderr, "sampler: ", buffer_string(&news), "\n");
+        server->has_missed.items[i] = !pattern->matched;
+        buffer_free(&news);
+    }
 }
 
 static void on_readable(evutil_socket_t socket, short what, void *context)
@@ -62,13 +94,11 @@ static void on_readable(evutil_socket_t socket, short what, void *context)
     struct server *server = context;
     struct error error = {"the JVM has ended"};
     enum feed_state state = feed_read(server->feed, &error);
-    const struct texts *notices = &server->pages[0]->notices;
-    while (server->notices_shown < notices->count)
-        text_print(stderr, "sampler: ", notices->items[server->notices_shown++], "\n");
+    tell_notices(server);
     if (state == FEED_OPEN)
         return;
     report("%s", error.message);
-    text_print(stderr, "sampler: waiting for a JVM called ", server->target.name, "\n");
+    text_print(stderr, "sampler: waiting for a JVM called ", server->lookout.last.name, "\n");
     disconnect(server);
 }
 
@@ -78,7 +108,7 @@ static bool connect_to(struct server *server, const struct target *target, struc
                              (struct feed_user){begin_profiles, end_profiles, server}, error);
     if (!server->feed)
         return false;
-    server->target = *target;
+    lookout_note_watched(&server->lookout, target);
     server->readable =
         event_new(server->base, server->feed->socket, EV_READ | EV_PERSIST, on_readable, server);
     must(server->readable && event_add(server->readable, NULL) == 0);
@@ -88,28 +118,36 @@ static bool connect_to(struct server *server, const struct target *target, struc
     return true;
 }
 
-/* The JVM's successor has its name and its user, and is the only one that has. */
+/* A JVM that refuses is asked less and less often. */
 static void reconnect(struct server *server)
 {
-    struct error error = {""};
-    struct targets all = {0};
-    const struct target *found = NULL;
-    size_t count = 0;
-    targets_list(&all, &error);
-    for (const struct target *each = all.items; each && each < all.items + all.count; each++) {
-        if (strcmp(each->name, server->target.name) == 0 && each->uid == server->target.uid) {
-            found = each;
-            count++;
-        }
-    }
-    if (count > 1)
-        error_set(&error, "%zu JVMs have that name; give each its own with -Dsampler.name", count);
-    if (count == 1)
-        connect_to(server, found, &error);
+    struct error error;
+    struct target target;
+    bool is_found = lookout_find(&server->lookout, &target, &error);
+    if (is_found && connect_to(server, &target, &error))
+        error = (struct error){""};
+    if (!is_found || server->feed)
+        server->retry_seconds = 0;
+    else if (server->retry_seconds < MOST_RETRY_SECONDS)
+        server->retry_seconds = server->retry_seconds ? 2 * server->retry_seconds : 1;
+    server->retry_at_seconds = server->seconds + server->retry_seconds;
     if (*error.message && strcmp(error.message, server->last_failure.message) != 0)
-        report("%s", error.message);
+        server->settings->report_failure(&error);
     server->last_failure = error;
-    free(all.items);
+}
+
+/* False if there is no point in going on. */
+static bool connect_first(struct server *server, struct error *error)
+{
+    struct target target;
+    if (lookout_find(&server->lookout, &target, error))
+        return connect_to(server, &target, error);
+    if (!lookout_may_wait(&server->lookout))
+        return false;
+    server->last_failure = *error;
+    server->settings->report_failure(error);
+    text_print(stderr, "sampler: waiting for a JVM called ", server->lookout.wanted, "\n");
+    return true;
 }
 
 static void on_second(evutil_socket_t socket, short what, void *context)
@@ -118,9 +156,11 @@ static void on_second(evutil_socket_t socket, short what, void *context)
     struct server *server = context;
     server->seconds++;
     if (!server->feed) {
-        reconnect(server);
+        if (server->seconds >= server->retry_at_seconds)
+            reconnect(server);
         return;
     }
+    tell_misses(server);
     if (server->seconds % GATHER_SECONDS == 0)
         metrics_gather(server->metrics);
     if (server->seconds % PAGE_TURN_SECONDS == 0) {
@@ -140,16 +180,20 @@ static void on_request(struct evhttp_request *request, void *context)
         !http_host_is_allowed(evhttp_request_get_host(request), &server->settings->allowed_hosts)) {
         http_refuse(request, HTTP_MISDIRECTED,
                     "this host name is not served; allow it with --allow-host");
+    } else if (http_is_congested()) {
+        http_refuse(request, HTTP_TOO_MANY, "too many replies are waiting for their readers");
     } else if (strcmp(path, "/metrics") == 0) {
         http_body_open(&body);
         metrics_write(server->metrics, body.file);
         http_reply(request, HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", &body);
     } else if (strncmp(path, SCRAPE_PATH, strlen(SCRAPE_PATH)) == 0) {
-        scrape_begin(request, path + strlen(SCRAPE_PATH), server->feed ? &server->target : NULL,
-                     &server->options, server->settings->selection);
+        scrape_begin(request, path + strlen(SCRAPE_PATH),
+                     server->feed ? &server->lookout.last : NULL, &server->options,
+                     server->settings->selection);
     } else if (strcmp(path, "/") != 0) {
         http_refuse(request, HTTP_NOTFOUND, "there are only /, /metrics and " SCRAPE_PATH);
     } else if (!server->feed) {
+        evhttp_add_header(evhttp_request_get_output_headers(request), "Refresh", "2");
         http_refuse(request, HTTP_SERVUNAVAIL, "the JVM is not running");
     } else {
         http_body_open(&body);
@@ -192,13 +236,16 @@ static void ignore_log(int severity, const char *message)
 bool server_run(const struct server_settings *settings, struct error *error)
 {
     event_set_log_callback(ignore_log); /* failures are reported in our own words */
-    struct server server = {settings, *settings->options, .base = event_base_new(),
+    struct server server = {settings,
+                            *settings->options,
+                            {.wanted = settings->target},
+                            .base = event_base_new(),
                             .metrics = metrics_new()};
     must(server.base);
     server.options.duration_ns = 0;
     struct http_address address = settings->address;
     struct evhttp *http = http_listen(server.base, &address, error);
-    bool runs = http && connect_to(&server, &settings->target, error);
+    bool runs = http && connect_first(&server, error);
     if (runs) {
         bool is_ipv6 = strchr(address.host, ':');
         report("serving http://%s%s%s:%d/", is_ipv6 ? "[" : "", address.host, is_ipv6 ? "]" : "",
@@ -209,6 +256,7 @@ bool server_run(const struct server_settings *settings, struct error *error)
     disconnect(&server);
     if (http)
         evhttp_free(http);
+    lookout_free(&server.lookout);
     metrics_free(server.metrics);
     event_base_free(server.base);
     return runs;

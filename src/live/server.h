@@ -5,11 +5,12 @@
 #include "live/http.h"
 
 struct server_settings {
-    struct target target;
+    const char *target; /* a pid, or a name, which it waits for */
     const struct options *options;
     const struct selection *selection;
     struct http_address address;
     struct texts allowed_hosts;
+    int (*report_failure)(const struct error *error); /* for those that it outlives */
 };
 
 /* Runs until it is interrupted, or the options' duration is over. */

@@ -8,5 +8,6 @@ need_tool node "${CHROMIUM:-chromium}"
 
 javac "-J-agentpath:$agent=interval=1ms,file=javac.smp" -d . "$root/tools/example/Orders.java"
 
+CLASSPATH+=:$build/sampler.jar
 export JAVAC_RECORDING=javac.smp SAMPLER=$sampler WRITE_RECORDING=$build/build-tests/programs/write_recording
 assert node --test-reporter=spec --test-name-pattern="${PAGE_TESTS:-.}" "$root/tests/page/all.test.js"

@@ -1,29 +1,24 @@
 #!/usr/bin/env bash
 # Prometheus itself accepts the metrics, scrapes them, and computes a quantile from them.
-. "$(dirname "$0")/../residents.sh"
+. "$(dirname "$0")/../serving.sh"
 
-need_tool curl prometheus promtool ss
+need_tool prometheus promtool ss
 resident -Xmn16m Shop
-spawn "$sampler" serve "$pid" --listen 0 --trace Shop.checkout -i 2ms 2>log
-wait_for_line log 'serving http'
-address=$(grep -o '127.0.0.1:[0-9]*' log)
-get() { curl -sS --noproxy '*' --max-time 60 "$@"; }
-
-has_odd_name() { get "$address/metrics" >scraped && grep -q 店員 scraped; }
-wait_for has_odd_name
+serve "$pid" --trace Shop.checkout -i 2ms
+wait_for has_metric 店員
 assert promtool check metrics <scraped
 
 cat >prometheus.yml <<END
 scrape_configs:
   - job_name: shop
     scrape_interval: 500ms
-    static_configs: [{targets: ["$address"]}]
+    static_configs: [{targets: ["${url#http://}"]}]
 END
 # Prometheus does not say which port it was given for 0, so the kernel is asked.
 spawn prometheus --config.file=prometheus.yml --storage.tsdb.path=data --web.listen-address=127.0.0.1:0 2>prometheus.log
 listens() { own=$(ss -Hltnp | grep "pid=$pid," | awk '{ print $4 }') && [[ $own ]]; }
 wait_for listens
-query() { get "$own/api/v1/query" --data-urlencode "query=$1" 2>/dev/null | jq -er "$2" >answer 2>/dev/null; }
+query() { url=$own get /api/v1/query --data-urlencode "query=$1" 2>/dev/null | jq -er "$2" >answer 2>/dev/null; }
 
 wait_for query 'histogram_quantile(0.1, rate(sampler_method_duration_seconds_bucket[1m])) > 0' '.data.result[0].value[1]'
 # Every call sleeps for 3 ms.

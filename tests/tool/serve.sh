@@ -1,20 +1,17 @@
 #!/usr/bin/env bash
 # serve answers curl and go tool pprof, turns bad requests away, and finds a restarted JVM again.
-. "$(dirname "$0")/../residents.sh"
+. "$(dirname "$0")/../serving.sh"
 
-need_tool curl go
+need_tool go
 name=serve-test-$$
-resident -Xmn16m "-Dsampler.name=$name" Shop
+resident "-Dsampler.name=$name" Resident idle
+peer=$pid
+resident -Xmn16m "-Dsampler.name=$name" Market
 jvm=$pid
-spawn "$sampler" serve "$name" --listen 0 --trace Shop.checkout -i 2ms --allow-host '*.example' 2>log
-server=$pid
-wait_for_line log 'serving http://127.0.0.1:[0-9]+/'
-url=$(grep -o 'http://[0-9.:]*' log)
+serve "$jvm" --trace Shop.checkout --trace Shop.chekout -i 2ms --allow-host '*.example'
+wait_for_line log 'trace=Shop.chekout matched no method so far'
 
-get() { curl -sS --noproxy '*' --max-time 60 "${@:2}" "$url$1"; }
 status_of() { get "$@" -o body -w '%{http_code}'; }
-has_metric() { get /metrics >scraped && grep -Eq -- "$1" scraped; }
-metric() { grep -F -- "$1 " scraped | grep -v '^#' | awk '{ print $NF }'; }
 
 wait_for has_metric '^sampler_method_duration_seconds_count\{method="Shop.checkout"\} [0-9]{3}'
 calls=$(metric 'sampler_method_duration_seconds_count{method="Shop.checkout"}')
@@ -29,31 +26,44 @@ for series in 'method_cpu_seconds_total\{method="Spin.steps"\} 0*\.?0*[1-9]' \
 done
 assert_contains <(get /) '<canvas'
 
-pprof() { HOME=$scratch NO_PROXY='*' go tool pprof -symbolize=none -top "$url/debug/pprof/$1?seconds=1" >"$1.top" 2>&1; }
-for endpoint in profile allocs mutex wall; do spawn pprof $endpoint; scrapes+=("$pid"); done
+pprof() { HOME=$scratch NO_PROXY='*' go tool pprof -symbolize=none -top "$url/debug/pprof/$1?seconds=1" >"${1#*/}.top" 2>&1; }
+for endpoint in profile allocs mutex wall event/shop.Payment; do spawn pprof $endpoint; scrapes+=("$pid"); done
 for pid in "${scrapes[@]}"; do assert wait "$pid"; done
 assert_contains profile.top Spin.steps
 assert_contains allocs.top Shop.wrap
 assert_contains mutex.top Shop.checkout
 assert_contains wall.top Shop.main
+assert_matches shop.Payment.top '100% +Market.pay$'
+
+# A profile ends when its client leaves.
+spawn curl -s --noproxy '*' "$url/debug/pprof/profile?seconds=300"
+wait_for has_recordings "$jvm" 2
+stop "$pid" KILL
+wait_for has_recordings "$jvm" 1
 
 assert_equal "$(status_of /metrics -H 'Host: attacker.invalid')" 421
 assert_equal "$(status_of /metrics -H 'Host: shop.example:80')" 200
 assert_equal "$(status_of '/debug/pprof/profile?seconds=100000')" 400
 assert_equal "$(status_of /debug/pprof/profile -H 'Sec-Fetch-Site: cross-site')" 403
 assert_equal "$(status_of /debug/pprof/goroutine)" 404
+assert_equal "$(status_of '/debug/pprof/event/a%0Atrace=*')" 404
 assert_between "$(status_of /metrics -X POST)" 400 501 "the status of a POST"
 assert_between "$(status_of /metrics -H "X: $(printf %020000d 0)" || true)" 0 413 "the status of a huge request"
 assert_lacks body sampler_up
 assert_status 1 "$sampler" serve "$jvm" --listen "${url#http://}"
 assert_contains stderr "Address already in use"
 
+# A JVM that ran beside it under the same name is not its successor.
 stop "$jvm" KILL
 wait_for has_metric '^sampler_up 0'
+assert_equal "$(status_of /)" 503
+assert_status 1 "$sampler" serve "$jvm" --listen 0
 before=$(metric 'sampler_method_duration_seconds_count{method="Shop.checkout"}')
 resident "-Dsampler.name=$name" Shop
 wait_for has_metric "^sampler_jvm_info\\{pid=\"$pid\""
 assert_between "$(metric 'sampler_method_duration_seconds_count{method="Shop.checkout"}')" "$before" 1e9 "calls"
+
+assert_lacks "/proc/$peer/maps" libsampler
 
 kill -TERM "$server"
 assert wait "$server"

@@ -5,19 +5,22 @@
 #include <unistd.h>
 
 #define USUAL_ADDRESS "127.0.0.1:9404"
+#define USUAL_CUSTOM "*:nostack" /* the metrics need no stacks */
 
 static int run(const struct command *command)
 {
     struct error error;
     struct options options;
-    struct server_settings settings = {.options = &options, .selection = &command->selection};
+    struct server_settings settings = {command->operands.items[0], &options,
+                                       .selection = &command->selection,
+                                       .report_failure = command_failure};
     const char *address = command_flag(command, "listen");
     if (!http_parse_address(address ? address : USUAL_ADDRESS, &settings.address, &error) ||
-        !options_parse(&options, "alloc,lock,periodic,custom=*:nostack", &error) ||
+        !options_parse(&options, "alloc,lock,periodic", &error) ||
         !recording_flags_read(command, &options, &error))
         return command_misuse(command, "%s", error.message);
-    if (!target_find(command->operands.items[0], &settings.target, &error))
-        return command_failure(&error);
+    if (!*options.custom)
+        option_list_add(options.custom, USUAL_CUSTOM, strlen(USUAL_CUSTOM));
 
     char own_name[256] = "";
     gethostname(own_name, sizeof own_name - 1);
@@ -38,8 +41,9 @@ const struct verb verb_serve = {
     .description =
         "/metrics is for Prometheus, /debug/pprof/ for go tool pprof and continuous profilers, and "
         "/ is the page, with the last minute or two. It samples CPU time, allocations and locks, "
-        "unless an option such as --alloc=off says otherwise. When the JVM ends, it waits for "
-        "another with the same name and user.\n\n"
+        "unless an option such as --alloc=off says otherwise. It waits for a JVM that is yet to "
+        "start, "
+        "and when one ends, for another with the same name and user.\n\n"
         "There is no authentication: whoever reaches the address can read the JVM's stacks. A "
         "request can start sampling, and change nothing else.",
     .examples =
