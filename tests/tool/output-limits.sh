@@ -9,17 +9,16 @@ is_told() {
     assert_contains stderr "$1"
 }
 
-limited() { (ulimit -f "$1" && exec "${@:2}"); }
-spawn limited 40 "${java[@]}" -XX:-UsePerfData "-Dsampler.name=limited-$$" \
+limited() { ulimit -f "$1" && exec "${@:2}"; }
+spawn limited 40 "${java[@]}" -XX:-UsePerfData \
     "-agentpath:$agent=file=limited.smp,interval=1ms,flush=20ms" Wanderer >jvm.out 2>stderr
 wait_for_line stderr 'runs on'
 is_told "cannot write $PWD/limited.smp: File too large"
-jvm=$("$sampler" ps | awk -v name="limited-$$" '$NF == name { print $1 }')
-wait_for has_recordings "$jvm" 0
-assert_contains <("$sampler" status "$jvm") "it failed: cannot write"
+wait_for has_recordings "$pid" 0
+assert_contains <("$sampler" status "$pid") "it failed: cannot write"
 assert_contains <(stacks limited.smp) Wanderer.wander
-assert_status 0 "$sampler" record -d 10ms -o later.smp "$jvm"
-kill "$jvm"
+assert_status 0 "$sampler" record -d 10ms -o later.smp "$pid"
+stop "$pid"
 
 assert_status 0 profile "$(printf 'x%.0s' {1..300}).smp" "" Hello
 is_told "File name too long"

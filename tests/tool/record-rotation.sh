@@ -17,9 +17,11 @@ samples=$("$sampler" convert "${parts[@]}" --format jsonl 2>/dev/null | grep -c 
 assert_contains <(tr -d , <said) "recorded $samples samples"
 
 spawn "$sampler" record -i 1ms --rotate 20ms --keep 100ms -o kept.smp "$jvm" 2>/dev/null
-wait_for has_files 1 'kept-0000[2-9]*.smp'
+has_moved_on() { has_files 2 'kept-*' && [[ ! -e kept-000003.smp && ! -e kept-000001.smp ]]; }
+wait_for has_moved_on
 stop "$pid"
-assert_between "$(compgen -G 'kept-*' | wc -l)" 2 8 "the files kept"
+assert test ! -e kept-000002.smp
+assert_contains <(stacks kept-*) Resident.serve
 
 spawn "$sampler" record -i 1ms --rotate 20ms -o all.collapsed "$jvm" 2>said
 wait_for_line said 'compiled before'

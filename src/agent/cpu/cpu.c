@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A thread waits for a round to get a finer clock. The first rounds come sooner. */
+/* A thread waits for a round to get a finer clock. The first rounds after a tuning come sooner. */
 static const int64_t first_round_ns = 8 * MILLISECOND, fine_round_ns = 100 * MILLISECOND;
 /* Reading a thread's CPU clock is a system call, so an idle thread's is read ever more rarely. */
 static const int64_t idle_poll_ns = 200 * MILLISECOND, idle_poll_per_thread_ns = 5 * MILLISECOND;
@@ -32,7 +32,7 @@ static _Atomic uint32_t tuning;           /* counts changes of the settings */
 static int signal_number;
 static bool kernel_frames;
 static uint32_t met_threads;
-static int64_t started_ns, passed_ns, process_check_due_ns;
+static int64_t tuned_ns, passed_ns, process_check_due_ns;
 static _Thread_local struct thread_clock *own_clock;
 
 static struct cpu_thread *follow(struct app_thread *app_thread, int64_t first_cpu_ns,
@@ -143,6 +143,7 @@ static void retune(void)
     timers_use_signal(signal_number);
     clocks_tune(signal_number, kernel_frames);
     tuning++;
+    tuned_ns = now_ns();
     for (uint32_t i = 0; i < clock_settings.clocks_used; i++)
         clock_settings.clocks[i].poll_due_ns = 0;
     if (!signal_number)
@@ -199,7 +200,7 @@ static int64_t poll_threads(int64_t time_ns, enum poll_kind kind)
         signal_number = signal;
         retune();
     }
-    int64_t age_ns = time_ns - started_ns;
+    int64_t age_ns = time_ns - tuned_ns;
     if (kind == POLL_ROUND && signal && age_ns >= first_round_ns)
         clocks_test_wall();
 
@@ -260,8 +261,7 @@ static void stop(void)
 
 static void start(void)
 {
-    started_ns = now_ns();
-    process_check_due_ns = started_ns + process_check_ns;
+    process_check_due_ns = now_ns() + process_check_ns;
     account_open();
     struct app_thread *thread;
     for_each_thread (thread)
