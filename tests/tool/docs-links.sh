@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The manual's links lead to files and headings, the README lists every page, and the commands, flags
-# and paths that its prose names exist.
+# The manual's links lead to files and headings, the README lists every page, and the commands, flags,
+# paths and messages that its prose names exist.
 . "$(dirname "$0")/../harness.sh"
 . "$root/tests/tool/docs/pages.sh"
 
@@ -33,3 +33,10 @@ for page in "${pages[@]}"; do
         assert compgen -G "$root/$path" >/dev/null
     done < <(spans "$page" | grep -oE '^(src|tools|tests|bench|packaging)/[^ ]*' | grep -v NAME)
 done
+
+# The symptoms are quoted as the command and the agent print them, but for names and "...".
+strings "$sampler" "$agent" >messages
+while read -r words; do
+    assert grep -qF -- "$words" messages
+done < <(grep -v '^| The JVM ' "$root/docs/troubleshooting.md" | cut -s -d '|' -f 2 | spans /dev/stdin |
+    sed -E 's/ ?(FILE|\.\.\.) ?/\n/g' | grep ' .* ')
