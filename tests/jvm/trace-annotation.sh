@@ -28,11 +28,13 @@ done
 mkfifo input
 exec 3<>input
 resident -Xcheck:jni TraceMarked <input
-"$sampler" start "$pid" --file "$PWD/attached.smp" >/dev/null
-echo 1 >&3
-wait_for_line jvm.out '^served 1$'
-"$sampler" stop "$pid" >/dev/null
-assert_traced attached.smp
+for round in 1 2; do
+    "$sampler" start "$pid" --file "$PWD/attached.smp" >/dev/null
+    echo $round >&3
+    wait_for_line jvm.out "^served $round\$"
+    "$sampler" stop "$pid" >/dev/null
+    assert_traced attached.smp
+done
 assert_lacks jvm.out 'WARNING in native|FATAL'
 stop "$pid"
 

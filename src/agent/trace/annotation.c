@@ -18,16 +18,19 @@ static bool is_on_path(const char *property, bool is_module_path)
 
 /* HotSpot keeps one table of the texts in all loaded classes. GetFieldID initialises its class only
  * after it has found the field's name in that table. */
-static bool is_in_a_loaded_class(JNIEnv *jni)
+bool annotation_may_be_loaded(JNIEnv *jni)
 {
-    static jclass witness;
+    static _Atomic(jclass) witness;
     if (!witness) {
         struct buffer bytes = {0};
         new_class_finish(&(struct new_class)NEW_CLASS, WITNESS_CLASS, "java/lang/Object", &bytes);
         jclass defined = boot_class_define(jni, WITNESS_CLASS, &bytes);
-        witness = defined ? (*jni)->NewGlobalRef(jni, defined) : NULL;
+        if (defined)
+            witness = (*jni)->NewGlobalRef(jni, defined);
+        (*jni)->ExceptionClear(jni);
+        (*jni)->DeleteLocalRef(jni, defined);
     }
-    jint status = 0;
+    jint status = JVMTI_CLASS_STATUS_INITIALIZED;
     if (witness) {
         (*jni)->GetFieldID(jni, witness, "Lsampler/Traced;", "I");
         (*jvm.jvmti)->GetClassStatus(jvm.jvmti, witness, &status);
@@ -38,6 +41,6 @@ static bool is_in_a_loaded_class(JNIEnv *jni)
 
 bool annotation_may_be_used(void)
 {
-    return (jvm.attached_late && jvm_env() && is_in_a_loaded_class(jvm_env())) ||
+    return (jvm.attached_late && jvm_env() && annotation_may_be_loaded(jvm_env())) ||
            is_on_path("java.class.path", false) || is_on_path("jdk.module.path", true);
 }

@@ -59,10 +59,15 @@ void loaded_list_free(JNIEnv *jni, struct loaded_classes *classes)
         (*jni)->PopLocalFrame(jni, NULL);
 }
 
+bool has_platform_name(struct utf8 name)
+{
+    return utf8_starts(name, "java/") || utf8_starts(name, "sun/") ||
+           utf8_starts(name, "jdk/internal/");
+}
+
 bool is_platform_class(jobject loader, struct utf8 name)
 {
-    return !loader || utf8_starts(name, "java/") || utf8_starts(name, "sun/") ||
-           utf8_starts(name, "jdk/internal/");
+    return !loader || has_platform_name(name);
 }
 
 bool loaded_in_platform(JNIEnv *jni, const struct loaded_class *loaded)

@@ -28,6 +28,7 @@ bool loaded_push_frame(JNIEnv *jni);
 struct loaded_classes loaded_list(JNIEnv *jni);
 void loaded_list_free(JNIEnv *jni, struct loaded_classes *classes);
 
+bool has_platform_name(struct utf8 name);
 bool is_platform_class(jobject loader, struct utf8 name);
 bool loaded_in_platform(JNIEnv *jni, const struct loaded_class *loaded);
 

@@ -4,6 +4,7 @@ libengine_a_SOURCES += \
 	src/agent/trace/call_stack.c src/agent/trace/call_stack.h \
 	src/agent/trace/class_hook.c src/agent/trace/class_hook.h \
 	src/agent/trace/loaded.c src/agent/trace/loaded.h \
+	src/agent/trace/matches.c src/agent/trace/matches.h \
 	src/agent/trace/nodes.c src/agent/trace/nodes.h \
 	src/agent/trace/plan.c src/agent/trace/plan.h \
 	src/agent/trace/probe_binding.c src/agent/trace/probe_binding.h \

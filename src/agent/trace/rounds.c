@@ -1,67 +1,8 @@
 #include "agent/trace/rounds.h"
 
 #include "agent/trace/review.h"
-#include "agent/trace/rules.h"
+#include "agent/trace/sites.h"
 #include "schema/event_types.h"
-
-struct match_search {
-    uint64_t by_name, by_annotation;
-    const char *class_title;
-    bool found;
-};
-
-static void match_method(void *context, struct method_name method, jint access)
-{
-    (void)access;
-    struct match_search *search = context;
-    search->found |= rules_matching_method(search->by_name, search->class_title, method.name) != 0;
-}
-
-/* The pool holds every method's name and every annotation's type, among much else. */
-static void match_constant(void *context, const struct pool *pool, uint32_t index)
-{
-    struct match_search *search = context;
-    struct utf8 text = pool_utf8(pool, index);
-    if (!text.size || search->found)
-        return;
-    search->found =
-        (search->by_name && rules_matching_method(search->by_name, search->class_title, text)) ||
-        (search->by_annotation && *text.bytes == 'L' && text.bytes[text.size - 1] == ';' &&
-         rules_matching_annotation(search->by_annotation,
-                                   (struct utf8){text.bytes + 1, text.size - 2}));
-}
-
-static void find_matches(const struct loaded_class *loaded, uint64_t added_rules)
-{
-    struct buffer title = {0};
-    put_class_title(&title, loaded->name);
-    struct match_search search = {.class_title = buffer_string(&title)};
-    sites_lock();
-    search.by_annotation = added_rules & rules_for_annotations();
-    search.by_name = rules_that_may_match(added_rules & ~search.by_annotation, search.class_title);
-    sites_unlock();
-    if (search.by_name && loaded->is_prepared) {
-        loaded_visit_methods(loaded, match_method, &search);
-        search.by_name = 0;
-    }
-    if (search.by_name || search.by_annotation)
-        loaded_visit_constants(loaded, match_constant, &search);
-    sites_lock();
-    uint32_t holder = search.found ? holder_add(loaded->name) : 0;
-    if (holder)
-        holder_needs_rewrite(holder);
-    sites_unlock();
-    buffer_free(&title);
-}
-
-void rounds_find_matches(JNIEnv *jni, uint64_t added_rules)
-{
-    struct loaded_classes classes = loaded_list(jni);
-    for (size_t i = 0; i < classes.count; i++)
-        if (!classes.items[i].is_hidden)
-            find_matches(&classes.items[i], added_rules);
-    loaded_list_free(jni, &classes);
-}
 
 static void note_refusal(jclass class)
 {

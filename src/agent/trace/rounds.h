@@ -4,10 +4,7 @@
 
 #include <jni.h>
 #include <stdbool.h>
-#include <stdint.h>
 
-/* Marks the loaded classes in which new rules match something. */
-void rounds_find_matches(JNIEnv *jni, uint64_t added_rules);
 /* Runs rounds until none is due, or else leaves the callees that the last one showed until their
  * callers run, which most never do. One thread at a time. */
 void rounds_run(JNIEnv *jni, bool to_the_end);

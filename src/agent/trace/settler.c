@@ -2,6 +2,7 @@
 
 #include "agent/background.h"
 #include "agent/jvm/jvm.h"
+#include "agent/trace/matches.h"
 #include "agent/trace/rounds.h"
 #include "agent/trace/sites.h"
 #include "agent/writer/counters.h"
@@ -29,7 +30,7 @@ static void run(JNIEnv *jni, uint64_t added_rules, bool to_the_end)
     int64_t start_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     runs_rounds = true;
     if (added_rules)
-        rounds_find_matches(jni, added_rules);
+        matches_find(jni, added_rules);
     rounds_run(jni, to_the_end);
     runs_rounds = is_settler;
     counters_add_cost(clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns);
