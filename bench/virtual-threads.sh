@@ -4,7 +4,7 @@
 need_jdk 21
 drop_contender jfr
 drop_contender empty
-[[ -n ${BENCH_CONTENDERS:-} ]] || contenders+=(bare sampler+idle sampler+alloc)
+[[ -n ${BENCH_CONTENDERS:-} ]] || contenders+=(bare sampler+idle sampler+alloc sampler+wall)
 
 for _ in $(rounds 5); do
     for name in "${contenders[@]}"; do

@@ -8,6 +8,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum {
     /* A job may begin while the last is still ending. Further threads end with their jobs. */
@@ -19,6 +21,7 @@ struct worker {
     void *(*run)(void *); /* NULL while it is parked */
     void *argument;
     bool is_kept;
+    uint32_t tid; /* 0 until it has begun */
     pthread_cond_t has_job;
     struct worker *next;
 };
@@ -40,6 +43,7 @@ static void *work(void *argument)
 {
     struct worker *worker = argument;
     pthread_mutex_lock(&lock);
+    worker->tid = (uint32_t)syscall(SYS_gettid);
     do {
         while (!worker->run)
             pthread_cond_wait(&worker->has_job, &lock);
@@ -114,6 +118,16 @@ static bool is_running(const char *name)
         if (worker->run && strcmp(worker->name, name) == 0)
             return true;
     return false;
+}
+
+bool background_is_own(uint32_t tid)
+{
+    pthread_mutex_lock(&lock);
+    const struct worker *worker = workers;
+    while (worker && worker->tid != tid)
+        worker = worker->next;
+    pthread_mutex_unlock(&lock);
+    return worker;
 }
 
 void background_await(const char *name)

@@ -7,7 +7,11 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 /* `name` must last for ever. A job may not count on a fresh CPU clock or fresh thread-locals. */
 bool background_start(const char *name, void *(*run)(void *), void *argument, struct error *error);
 /* Waits until no job of that name runs. */
 void background_await(const char *name);
+/* Whether the thread with that kernel id is one of these. */
+bool background_is_own(uint32_t tid);

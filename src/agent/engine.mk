@@ -49,6 +49,7 @@ libengine_a_SOURCES = \
 	src/agent/threads/table.c src/agent/threads/table.h \
 	src/agent/threads/threads.c src/agent/threads/threads.h \
 	src/agent/virtual/learn.c src/agent/virtual/learn.h \
+	src/agent/virtual/mounts.c src/agent/virtual/mounts.h \
 	src/agent/virtual/repair.c src/agent/virtual/repair.h \
 	src/agent/virtual/virtual.c src/agent/virtual/virtual.h \
 	src/agent/vitals/pauses.c src/agent/vitals/pauses.h \

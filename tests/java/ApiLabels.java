@@ -1,6 +1,8 @@
 import java.util.Arrays;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import sampler.Event;
 import sampler.Name;
 import sampler.Sampler;
@@ -31,6 +33,8 @@ final class ApiLabels {
         sink = new byte[100_000];
         try {
             Thread.sleep(3);
+            new Semaphore(0).tryAcquire(200, TimeUnit.MICROSECONDS);
+            new CountDownLatch(1).await(200, TimeUnit.MICROSECONDS);
         } catch (InterruptedException unexpected) {
             throw new AssertionError(unexpected);
         }

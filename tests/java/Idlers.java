@@ -3,6 +3,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -14,6 +15,7 @@ final class Idlers {
     private static final Object MONITOR = new Object();
     private static final ReentrantLock LOCK = new ReentrantLock();
     private static long endNanos;
+    static ThreadFactory factory = Thread::new;
 
     interface Step {
         void run() throws InterruptedException, IOException;
@@ -81,16 +83,20 @@ final class Idlers {
     }
 
     static Thread start(String thread, String names, Step... steps) {
-        return Spin.start(thread, () -> alternate(names.split(" "), steps));
+        Thread started = factory.newThread(() -> alternate(names.split(" "), steps));
+        started.setName(thread);
+        started.start();
+        return started;
     }
 
     static void addCrowd(int count) {
         for (int i = 0; i < count; i++) {
-            Thread thread = new Thread(() -> {
+            Thread thread = factory.newThread(() -> {
                 while (true) {
                     LockSupport.park();
                 }
-            }, "crowd");
+            });
+            thread.setName("sampler-crowd");
             thread.setDaemon(true);
             thread.start();
         }

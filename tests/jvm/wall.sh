@@ -34,12 +34,29 @@ resident Idlers 2000 500 wait <input
 echo >&3
 wait "$pid"
 check attached.smp jvm.out
-assert_near "$(calculate "$(weight parked '^.?crowd') / $(info attached.smp .duration_ns)")" 500 25 \
+assert_near "$(calculate "$(weight parked '^.?sampler-crowd') / $(info attached.smp .duration_ns)")" 500 25 \
     "parked threads"
-events=$("$sampler" convert attached.smp --event wall --thread crowd --format jsonl | grep -c '"wall"')
+assert_lacks <(grep -v sampler-crowd all) sampler-
+events=$("$sampler" convert attached.smp --event wall --thread '*crowd' --format jsonl | grep -c '"wall"')
 assert_between "$events" 500 "500 * (2 + $(info attached.smp .duration_ns) / 2e9)" "their events"
 
 for options in interval=off interval=1ms; do
     assert_equal "$(profile waits.smp wall=1ms,$options NativeWaits)" "own signal: 4" "with $options"
     assert_matches <(stacks waits.smp --event wall --label 'state=native wait') 'NativeWaits.await '
 done
+
+# Virtual threads count with and without a carrier, until they end or the recording does.
+((jdk_version >= 21)) || exit 0
+use_java 21
+profile virtual.smp wall=5ms,interval=off -Djdk.virtualThreadScheduler.parallelism=8 \
+    VirtualIdlers 2000 500 >truth
+check virtual.smp truth
+assert_between "$(calculate "$(weight parked '^.?sampler-crowd') / 500")" 2e9 \
+    "$(info virtual.smp .duration_ns)" "a parked virtual thread's time"
+assert_between "$(weight all '^.?brief')" 0 "$(sed -n 's/^brief \(.*\) ns/\1/p' truth) + 20e6" \
+    "the time of one that ended"
+
+# More of them than there is room for are sampled by lot.
+truth=$(profile throng.smp wall,interval=off VirtualIdlers 100000 | tail -n 1)
+stacks throng.smp --event wall --total --label state=parked >all
+assert_near "$(calculate "$(weight all 'lambda.throng.*await') / $truth")" 1 0.05 "a throng's time"

@@ -22,7 +22,7 @@ static const char *obstacle; /* a notice, if some waits cannot be recorded */
 static void JNICALL on_contention(jvmtiEnv *unused, JNIEnv *env, jthread thread, jobject object)
 {
     (void)unused;
-    struct wait_start start = {WAY_MONITOR, capture_origin(), thread, object, true, 0, 0};
+    struct wait_start start = {WAY_MONITOR, capture_origin(), thread, object, KIND_LOCK, 0, 0};
     start.monitor = holders_monitor_of(env, object);
     if (start.monitor) {
         start.lock_id = monitor_id(start.monitor);
@@ -41,8 +41,8 @@ static void JNICALL on_wait(jvmtiEnv *unused, JNIEnv *env, jthread thread, jobje
                             jlong timeout)
 {
     (void)unused, (void)timeout;
-    pending_begin(
-        env, &(struct wait_start){WAY_OBJECT_WAIT, capture_origin(), thread, object, false, 0, 0});
+    pending_begin(env, &(struct wait_start){WAY_OBJECT_WAIT, capture_origin(), thread, object,
+                                            KIND_WAIT, 0, 0});
 }
 
 static void JNICALL on_waited(jvmtiEnv *unused, JNIEnv *env, jthread thread, jobject object,
@@ -94,7 +94,7 @@ static void listen(bool on)
 
 static void configure(JNIEnv *env, const struct options *wanted)
 {
-    bool was_on = pending_period_ns;
+    bool was_on = pending_periods_ns[KIND_LOCK];
     if (wanted->lock_ns)
         prepare(env);
     engine_lock();
@@ -113,9 +113,9 @@ static void configure(JNIEnv *env, const struct options *wanted)
         pinned_open(env);
         listen(true);
     }
-    pending_period_ns = wanted->lock_ns;
+    pending_tune(KIND_WAIT, wanted->lock_ns);
+    pending_tune(KIND_LOCK, wanted->lock_ns);
     if (!wanted->lock_ns && was_on) {
-        pending_clear();
         listen(false);
         pinned_close();
     }
@@ -123,10 +123,10 @@ static void configure(JNIEnv *env, const struct options *wanted)
 
 static int64_t poll(int64_t time_ns, enum poll_kind kind)
 {
-    if (pending_period_ns)
-        pending_deliver(time_ns, kind != POLL_ROUND);
+    pending_deliver(KIND_WAIT, time_ns, kind != POLL_ROUND);
+    pending_deliver(KIND_LOCK, time_ns, kind != POLL_ROUND);
     blame_deliver(time_ns);
-    if (!pending_period_ns)
+    if (!pending_periods_ns[KIND_LOCK])
         blame_forget();
     return POLL_NO_HURRY;
 }

@@ -5,19 +5,13 @@
 #include "agent/lock/pending.h"
 #include "agent/lock/rebind.h"
 #include "agent/lock/thread_fields.h"
+#include "agent/virtual/mounts.h"
 #include "base/array.h"
-
-#include <string.h>
-
-enum {
-    VIRTUAL_THREADS_CAPABILITY = 44 /* its number in the specification, which older headers lack */
-};
 
 static void(JNICALL *real_park)(JNIEnv *, jobject, jboolean, jlong);
 static void(JNICALL *real_unpark)(JNIEnv *, jobject, jobject);
 static jclass synchronizer_class, latch_class, stamped_lock_class;
 static jfieldID owner_field;
-static jint mount_event, unmount_event;
 
 /* False when the thread waits for nothing in particular, as in a sleep. */
 static bool begin(JNIEnv *env, jthread thread, enum wait_way way)
@@ -25,15 +19,16 @@ static bool begin(JNIEnv *env, jthread thread, enum wait_way way)
     jobject blocker = thread_blocker(env, thread);
     if (!blocker)
         return false;
-    struct wait_start start = {way, capture_origin(), thread, blocker, false, 0, 0};
+    struct wait_start start = {way, capture_origin(), thread, blocker, KIND_WAIT, 0, 0};
     bool has_owner = (*env)->IsInstanceOf(env, blocker, synchronizer_class);
-    start.is_contention = has_owner ? !(*env)->IsInstanceOf(env, blocker, latch_class)
-                                    : (*env)->IsInstanceOf(env, blocker, stamped_lock_class);
-    jint hash = 0;
-    if (start.is_contention)
+    if (has_owner ? !(*env)->IsInstanceOf(env, blocker, latch_class)
+                  : (*env)->IsInstanceOf(env, blocker, stamped_lock_class)) {
+        jint hash = 0;
         (*jvm.jvmti)->GetObjectHashCode(jvm.jvmti, blocker, &hash);
-    start.lock_id = (uint32_t)hash;
-    if (start.is_contention && has_owner)
+        start.lock_id = (uint32_t)hash;
+        start.kind = KIND_LOCK;
+    }
+    if (start.kind == KIND_LOCK && has_owner)
         holders_see_owner(env, blocker, owner_field, start.lock_id, start.origin.time_ns);
     pending_begin(env, &start);
     return true;
@@ -42,7 +37,7 @@ static bool begin(JNIEnv *env, jthread thread, enum wait_way way)
 static void JNICALL park(JNIEnv *env, jobject unsafe, jboolean is_absolute, jlong time)
 {
     jthread self;
-    if (!pending_period_ns || (*jvm.jvmti)->GetCurrentThread(jvm.jvmti, &self) ||
+    if (!pending_periods_ns[KIND_LOCK] || (*jvm.jvmti)->GetCurrentThread(jvm.jvmti, &self) ||
         !begin(env, self, WAY_PARK)) {
         real_park(env, unsafe, is_absolute, time);
         return;
@@ -53,8 +48,9 @@ static void JNICALL park(JNIEnv *env, jobject unsafe, jboolean is_absolute, jlon
 
 static void JNICALL unpark(JNIEnv *env, jobject unsafe, jobject thread)
 {
-    uint32_t lock_id =
-        pending_period_ns && thread ? pending_parked_for(jvm_thread_id(env, thread)) : 0;
+    uint32_t lock_id = pending_periods_ns[KIND_LOCK] && thread
+                           ? pending_parked_for(jvm_thread_id(env, thread))
+                           : 0;
     if (lock_id)
         holders_see_release(lock_id);
     real_unpark(env, unsafe, thread);
@@ -96,7 +92,7 @@ bool parks_hook(JNIEnv *env)
 static void JNICALL on_unmount(jvmtiEnv *unused, JNIEnv *env, jthread thread)
 {
     (void)unused;
-    if (pending_period_ns)
+    if (pending_periods_ns[KIND_LOCK])
         begin(env, thread, WAY_UNMOUNT);
 }
 
@@ -107,43 +103,8 @@ static void JNICALL on_mount(jvmtiEnv *unused, JNIEnv *env, jthread thread)
     holders_see_resumed(env, thread);
 }
 
-static void find_events(jvmtiEnv *jvmti)
-{
-    static const union {
-        uint64_t bits[2];
-        jvmtiCapabilities set;
-    } capability = {{UINT64_C(1) << VIRTUAL_THREADS_CAPABILITY}};
-    jint count;
-    jvmtiExtensionEventInfo *events;
-    if ((*jvmti)->AddCapabilities(jvmti, &capability.set) ||
-        (*jvmti)->GetExtensionEvents(jvmti, &count, &events))
-        return;
-    for (const jvmtiExtensionEventInfo *event = events; event < events + count; event++) {
-        if (strcmp(event->id, "com.sun.hotspot.events.VirtualThreadMount") == 0)
-            mount_event = event->extension_event_index;
-        if (strcmp(event->id, "com.sun.hotspot.events.VirtualThreadUnmount") == 0)
-            unmount_event = event->extension_event_index;
-        for (jint i = 0; i < event->param_count; i++)
-            jvm_deallocate(event->params[i].name);
-        jvm_deallocate(event->params);
-        jvm_deallocate(event->id);
-        jvm_deallocate(event->short_description);
-    }
-    jvm_deallocate(events);
-}
-
-static void set_event(jvmtiEnv *jvmti, jint event, void *callback)
-{
-    (*jvmti)->SetExtensionEventCallback(jvmti, event, callback);
-    jvm_set_event(jvmti, (jvmtiEvent)event, callback != NULL);
-}
-
 void parks_listen(jvmtiEnv *jvmti, bool on)
 {
-    if (on && jvm.version >= 21 && owner_field && !mount_event)
-        find_events(jvmti);
-    if (!mount_event || !unmount_event)
-        return;
-    set_event(jvmti, mount_event, on ? on_mount : NULL);
-    set_event(jvmti, unmount_event, on ? on_unmount : NULL);
+    if (owner_field)
+        mounts_listen(jvmti, on ? on_mount : NULL, on ? on_unmount : NULL);
 }

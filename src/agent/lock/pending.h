@@ -11,21 +11,32 @@ enum wait_way {
     WAY_MONITOR,
     WAY_OBJECT_WAIT,
     WAY_PARK,
-    WAY_UNMOUNT
+    WAY_UNMOUNT, /* with a blocker */
+    WAY_AWAY     /* any unmount, beside that way or one of the first two */
+};
+
+/* Which event a wait becomes. */
+enum wait_kind {
+    KIND_WAIT,
+    KIND_LOCK,
+    KIND_WALL,
+    KIND_COUNT
 };
 
 struct wait_start {
     enum wait_way way;
     struct origin origin;
     jthread thread;
-    jobject object;
-    bool is_contention;
+    jobject object; /* NULL for KIND_WALL */
+    enum wait_kind kind;
     uint32_t lock_id;
     uintptr_t monitor; /* 0 if there is none, or it is unknown */
 };
 
-/* 0 while waits are not recorded. */
-extern _Atomic int64_t pending_period_ns;
+/* 0 for a kind that is not recorded. */
+extern _Atomic int64_t pending_periods_ns[KIND_COUNT];
+/* With 0, forgets the waits of that kind. */
+void pending_tune(enum wait_kind kind, int64_t period_ns);
 
 /* These two run on the waiting thread. */
 void pending_begin(JNIEnv *env, const struct wait_start *start);
@@ -35,6 +46,4 @@ uint32_t pending_parked_for(uint64_t java_id);
 
 /* Delivers what long waits have lasted so far, so that one that never ends is seen too. With
  * `settle`, every wait. Needs the engine's lock. */
-void pending_deliver(int64_t time_ns, bool settle);
-/* Forgets them all, once the period is 0. */
-void pending_clear(void);
+void pending_deliver(enum wait_kind kind, int64_t time_ns, bool settle);

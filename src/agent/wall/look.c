@@ -1,5 +1,6 @@
 #include "agent/wall/look.h"
 
+#include "agent/background.h"
 #include "agent/cpu/timers.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/vmstructs.h"
@@ -53,6 +54,14 @@ static bool is_runnable(const struct watched *thread, int64_t cpu_ns, const stru
     return name_end && strncmp(name_end, ") R", 3) == 0;
 }
 
+static void identify(const struct watched *thread, struct sighting *seen)
+{
+    seen->virtual_id = virtual_identify(thread->java->address, seen->virtual_name);
+    uint64_t java_id = seen->virtual_id ? seen->virtual_id : thread->java->java_id;
+    seen->label_bytes =
+        capture_state.has_labels ? labels_copy(java_id, thread->tid, seen->labels) : 0;
+}
+
 static void sight_java(const struct watched *thread, int64_t cpu_ns, const struct pass *pass,
                        struct sighting *seen)
 {
@@ -60,13 +69,17 @@ static void sight_java(const struct watched *thread, int64_t cpu_ns, const struc
     enum thread_place place = pinned_place(java);
     bool wants_monitor = pending_monitor != ABSENT && word_at(java->address, pending_monitor);
     seen->anchor = pinned_anchor(java);
-    if (place == PLACE_RUNNING || (place == PLACE_OUTSIDE && is_runnable(thread, cpu_ns, pass)) ||
-        !pinned_walk(java, pass->words, &seen->stack))
+    if (place == PLACE_RUNNING || (place == PLACE_OUTSIDE && is_runnable(thread, cpu_ns, pass)))
         return;
-    seen->virtual_id = virtual_identify(java->address, seen->virtual_name);
-    if (capture_state.has_labels)
-        seen->label_bytes = labels_copy(seen->virtual_id ? seen->virtual_id : java->java_id,
-                                        thread->tid, seen->labels);
+    /* If we are held up, it may go on to other work, and the stack would get that one's labels. */
+    static struct sighting after;
+    identify(thread, seen);
+    if (!pinned_walk(java, pass->words, &seen->stack))
+        return;
+    identify(thread, &after);
+    if (after.virtual_id != seen->virtual_id || after.label_bytes != seen->label_bytes ||
+        memcmp(after.labels, seen->labels, seen->label_bytes) != 0)
+        return;
     seen->activity = place == PLACE_OUTSIDE ? ACTIVITY_NATIVE_WAIT
                      : wants_monitor        ? ACTIVITY_BLOCKED_ON_MONITOR
                                             : ACTIVITY_BLOCKED_IN_JVM;
@@ -167,6 +180,8 @@ static void look_afresh(struct watched *thread, int64_t cpu_ns, const struct pas
         sight(thread, cpu_ns, pass, &seen);
     else
         thread->java = NULL;
+    if (seen.activity <= ACTIVITY_RUNNING)
+        seen.virtual_id = seen.stack.count = seen.label_bytes = 0;
     if (thread->activity != ACTIVITY_NONE)
         stay_alert(thread, pass->end + ALERT_PERIODS);
     if (!is_same_wait(thread, &seen)) {
@@ -182,8 +197,13 @@ void look_at(struct watched *thread, const struct pass *pass)
 {
     /* A thread that has had no CPU is doing what it did, even if that is waiting for a CPU. */
     int64_t cpu_ns = threads_cpu_ns(thread->tid);
-    if (cpu_ns != thread->cpu_ns)
+    if (cpu_ns != thread->cpu_ns && background_is_own(thread->tid)) {
+        thread->is_own = true;
+        thread->activity = ACTIVITY_NONE;
+        thread->owed.count = 0;
+    } else if (cpu_ns != thread->cpu_ns) {
         look_afresh(thread, cpu_ns, pass);
+    }
     if (thread->activity != ACTIVITY_RUNNING)
         return;
     if (thread->owed.count && thread->owed_until == pass->first)

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    LOCKING_FRAMES = 10 /* a lock's own method is among so many at the top */
+    LOCKING_FRAMES = 10,  /* a lock's own method is among so many at the top */
+    UNMOUNTING_FRAMES = 6 /* and so many more in a virtual thread */
 };
 
 static bool starts_with(const char *text, const char *prefix)
@@ -57,6 +58,33 @@ static const char *state_in_jvm(struct stack stack)
     return "parked";
 }
 
+/* Whatever a virtual thread waits for, it leaves by the same few frames, so those below tell. */
+static const char *state_unmounted(struct stack stack)
+{
+    static const struct {
+        const char *holder, *name, *state;
+    } waits[] = {{"java.lang.Thread", "sleep", "sleeping"},
+                 {"java.lang.Thread", "yield", "running"},
+                 {"java.lang.Object", "wait", "waiting"},
+                 {"sun.nio.ch.", "", "native wait"}};
+    const char *state = "blocked";
+    for (uint32_t at = 0; at < LOCKING_FRAMES + UNMOUNTING_FRAMES && at < stack.depth; at++) {
+        const struct method *method = method_from_top(stack, at);
+        if (!starts_with(method->holder, "java.") && !starts_with(method->holder, "jdk.") &&
+            !starts_with(method->holder, "sun."))
+            break;
+        if (takes_a_lock(method))
+            return "blocked";
+        for (size_t i = 0; i < COUNT_OF(waits); i++)
+            if (starts_with(method->name, waits[i].name) &&
+                starts_with(method->holder, waits[i].holder))
+                return waits[i].state;
+        if (starts_with(method->name, "park"))
+            state = "parked";
+    }
+    return state;
+}
+
 static void deliver_spell(uint32_t thread, uint32_t labels, int64_t time_ns, uint64_t wall_ns,
                           struct stack stack, const char *state)
 {
@@ -94,6 +122,14 @@ void spell_deliver_wait(const struct watched *thread, uint64_t end, int64_t peri
     deliver_spell(identity, labels_in_catalog(thread->labels, thread->label_bytes),
                   thread->since_ns, (end - thread->since) * (uint64_t)period_ns,
                   stack.depth ? stack : marker_stack("[no Java frames]", &marker), state);
+}
+
+void spell_deliver_unmounted(const struct event *event)
+{
+    union value values[WALL_FIELDS];
+    memcpy(values, event->values, sizeof values);
+    values[WALL_STATE].text = state_unmounted(values[SAMPLE_STACK].stack);
+    deliver(&(struct event){event->type, event->time_ns, event->thread, event->labels, values});
 }
 
 void spell_deliver_running(struct watched *thread, const struct event *answer, int64_t period_ns)

@@ -3,16 +3,19 @@
 #include "agent/cpu/signals.h"
 #include "agent/cpu/timers.h"
 #include "agent/jvm/peek.h"
+#include "agent/lock/pending.h"
 #include "agent/resolve/unloading.h"
 #include "agent/threads/threads.h"
 #include "agent/wall/look.h"
 #include "agent/wall/spells.h"
+#include "agent/wall/unmounted.h"
 #include "agent/writer/deliver.h"
 #include "agent/writer/header.h"
 #include "base/map.h"
 #include "base/random.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     /* Threads that seem not to have stirred take turns to have their CPU clocks read. */
@@ -120,7 +123,7 @@ static void alert_moved_threads(const struct pass *pass)
 static void visit_threads(const struct pass *pass)
 {
     uint32_t java_turns = 1 + pinned_count() / ROUTINE_LOOKS;
-    uint32_t foreign_turns = 1 + foreign_count / ROUTINE_LOOKS, own_tid = capture_origin().tid;
+    uint32_t foreign_turns = 1 + foreign_count / ROUTINE_LOOKS;
     uint32_t java_turn = passes % java_turns, foreign_turn = passes % foreign_turns;
     uint64_t part_periods =
         (uint64_t)((shortest_part_ns + (int64_t)watched.count * part_per_thread_ns) / period_ns);
@@ -130,7 +133,7 @@ static void visit_threads(const struct pass *pass)
         foreign_count += !thread->java;
         bool has_turn = thread->java ? (uint32_t)i % java_turns == java_turn
                                      : (uint32_t)i % foreign_turns == foreign_turn;
-        if (thread->tid == own_tid)
+        if (thread->is_own)
             continue;
         if (has_turn || pass->first < thread->alert_until || thread->activity == ACTIVITY_RUNNING) {
             look_at(thread, pass);
@@ -184,6 +187,7 @@ static int64_t poll(int64_t time_ns, enum poll_kind kind)
         settle();
     else if (time_ns >= due_ns)
         take_samples(time_ns);
+    pending_deliver(KIND_WALL, time_ns, kind != POLL_ROUND);
     /* At least a moment, so that others get the engine's lock. */
     int64_t left_ns = due_ns - now_ns();
     return left_ns > 100 * MICROSECOND ? left_ns : 100 * MICROSECOND;
@@ -194,6 +198,10 @@ static bool take_answer(const struct event *event, uint32_t gc_count)
     (void)gc_count;
     if (event->type != &event_types[EVENT_WALL])
         return false;
+    if (strcmp(event->values[WALL_STATE].text, STATE_UNMOUNTED) == 0) {
+        spell_deliver_unmounted(event);
+        return true;
+    }
     struct watched *thread = find((uint32_t)event->values[SAMPLE_WEIGHT].number);
     if (thread)
         spell_deliver_running(thread, event, period_ns);
@@ -230,6 +238,7 @@ static void configure(JNIEnv *env, const struct options *wanted)
         plan_next_sample();
     }
     engine_unlock();
+    unmounted_tune(env, wanted->wall_ns);
     if (!wanted->wall_ns)
         pinned_close();
 }

@@ -27,6 +27,7 @@ struct watched {
     uint64_t since;       /* the first period that no event covers yet */
     uint32_t tid;
     enum activity activity;
+    bool is_own; /* the profiler's, and so passed over */
 
     int64_t since_ns; /* when the sample of that period was taken */
     int64_t cpu_ns;   /* at the last look */
