@@ -34,6 +34,19 @@ assert_equal "$(jq -c '.edges[] | select(.callee | endswith("flush")) | [.caller
 "$sampler" calls start.smp --dot >graph
 assert_equal "$(grep -c -- '->' graph)" "$(jq '.edges | length' calls.json)" edges
 
+# An abstract method stands for its implementations: behind a bridge, inherited, or a lambda.
+cat >implementations <<'END'
+Card.pay 75 0
+Card.pay > Ledger.write 75 0
+Discounts.lambda$static$0 100 0
+Till.pay 25 0
+Till.pay > Ledger.write 25 0
+END
+abstract=('TraceShop$Payment.pay' java.util.function.IntUnaryOperator.applyAsInt)
+echo 1 | profile abstract.smp "trace=${abstract[0]},trace=${abstract[1]}" TraceShop >/dev/null
+read_calls abstract.smp
+grep -v Ledger implementations | assert_tree
+
 mkfifo orders
 exec 3<>orders
 spawn "${java[@]}" -Xcheck:jni TraceShop <orders >output 2>&1 3>&-
@@ -60,6 +73,12 @@ assert_equal "$(jq '[.methods[].self_ns] | add == input.tree[0].total_ns' calls.
     true "self times add up to the root's total"
 read_calls other.smp
 echo "Ledger.flush 210 0" | assert_tree
+
+"$sampler" start "$pid" "${abstract[@]/#/--trace=}" --follow 1 --file "$PWD/abstract.smp"
+serve
+"$sampler" stop "$pid"
+read_calls abstract.smp
+assert_tree <implementations
 
 "$sampler" record -d 10ms --trace TraceShop.Card.pey -o missed.smp "$pid" 2>said
 assert_contains said 'matched no method so far; did you mean TraceShop$Card.pay'

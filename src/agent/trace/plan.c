@@ -45,6 +45,7 @@ static bool forwards(const struct class_method *method)
 struct reach plan_reach_in(bool in_platform, struct reach reach)
 {
     reach.rules &= in_platform ? rules.in_platform : rules.active;
+    reach.roots &= reach.rules;
     return reach;
 }
 
@@ -128,6 +129,20 @@ static void want_lambda(void *unused, struct method_name implemented, struct met
                                           implemented.descriptor));
 }
 
+/* A name with a star picks the classes itself, and would draw in far more than it says. */
+static void want_implementations(const struct class_file *file, const struct class_method *method,
+                                 uint64_t matched)
+{
+    uint64_t roots = 0;
+    FOR_EACH_RULE (i, matched) {
+        const struct trace_pattern *pattern = &rules.list[i].pattern;
+        roots |= (uint64_t)(pattern->is_annotation || !strchr(pattern->glob, '*')) << i;
+    }
+    rules.implemented |= roots;
+    plan_want_callee((struct method_name){file->name, method->name, method->descriptor}, true,
+                     (struct reach){roots, 1, roots});
+}
+
 static void match_methods(const struct class_file *file, bool in_platform)
 {
     struct buffer title = {0};
@@ -150,6 +165,8 @@ static void match_methods(const struct class_file *file, bool in_platform)
         FOR_EACH_RULE (rule, matched) {
             rules.list[rule].has_matched = true;
         }
+        if (method->access & ACCESS_ABSTRACT)
+            want_implementations(file, method, matched);
     }
     buffer_free(&title);
 }
@@ -165,12 +182,14 @@ static bool plan_method(const struct class_file *file, const struct class_method
     if (!plan->site)
         return false;
     reach_merge(&reach, plan_reach_in(in_platform, site->wanted));
-    reach_merge(&reach, (struct reach){site->matched, rules.follow + 1});
+    site->matched |= forwards(method) ? 0 : reach.roots;
+    reach_merge(&reach, (struct reach){site->matched, rules.follow + 1, site->matched});
     site->is_news |= reach_merge(&site->planned, reach);
     if (!reach_merge(&plan->followed, reach))
         return false;
     struct caller caller = {file, site->is_constructor, reach};
     caller.below.levels -= reach.levels && !forwards(method);
+    caller.below.roots = forwards(method) ? reach.roots : 0;
     if (!caller.below.levels && !caller.is_constructor)
         return false;
     visit_callees(file, method, want_callee, &caller);
@@ -196,6 +215,8 @@ static bool takes_probes(const struct class_file *file, const struct class_metho
                            : would_confuse_probes(file, method) ? "the probes depend on it"
                                                                 : NULL;
     site->has_code = !obstacle;
+    if (method->access & ACCESS_ABSTRACT && site->matched & rules.implemented)
+        obstacle = "it is abstract, so its implementations are traced";
     if (obstacle && site->matched)
         site_set_state(site, TRACED_LEFT_ALONE, obstacle);
     return !obstacle && !forwards(method) && !site->is_dropped;
@@ -204,7 +225,8 @@ static bool takes_probes(const struct class_file *file, const struct class_metho
 bool plan_class(const struct class_file *file, bool in_platform, struct probe_request *requests)
 {
     match_methods(file, in_platform);
-    if (rules.follow && plan_reach_in(in_platform, (struct reach){rules.active, 0}).rules) {
+    struct reach overriding = {.rules = rules.follow ? rules.active : rules.implemented};
+    if (plan_reach_in(in_platform, overriding).rules) {
         note_supertypes(file);
         visit_lambdas(file, want_lambda, NULL);
     }

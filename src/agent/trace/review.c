@@ -104,13 +104,19 @@ static void want_lambda_body(void *context, const struct pool *pool, uint32_t in
     struct method_name body = pool_method(pool, index);
     if (!body.name.size || memmem(body.holder.bytes, body.holder.size, "$$Lambda", 8))
         return;
-    bool is_overridable = !utf8_is(body.name, "<init>") && !utf8_starts(body.name, "lambda$");
-    plan_want_callee(body, is_overridable, review->lambda_reach);
+    /* A method that is only referred to has other callers, so it is never a root. */
+    bool is_lambda = utf8_starts(body.name, "lambda$");
+    if (!is_lambda && !rules.follow)
+        return;
+    struct reach reach = review->lambda_reach;
+    reach.roots = is_lambda ? reach.roots : 0;
+    bool is_overridable = !is_lambda && !utf8_is(body.name, "<init>");
+    plan_want_callee(body, is_overridable, reach);
     struct reach planned =
         sites[site_find(holder_find(body.holder), body.name, body.descriptor)].planned;
     /* Boxing and the like are of no concern, and a body that has its probes needs no more. */
-    if (plan_reach_in(utf8_starts(body.holder, "java/lang/"), review->lambda_reach).rules &&
-        (is_overridable || reach_merge(&planned, review->lambda_reach)))
+    if (plan_reach_in(utf8_starts(body.holder, "java/lang/"), reach).rules &&
+        (is_overridable || reach_merge(&planned, reach)))
         review->has_work = rules.has_urgent_sites = true;
 }
 

@@ -23,6 +23,7 @@ uint64_t rules_named(const char *items)
 static void narrow(struct reach *reach, uint64_t kept)
 {
     reach->rules &= kept;
+    reach->roots &= kept;
     if (!reach->rules)
         reach->levels = 0;
 }
@@ -36,6 +37,7 @@ static void keep_only(uint64_t kept)
     rules.active = kept;
     rules.resting &= kept;
     rules.in_platform &= kept;
+    rules.implemented &= kept;
     rules.has_wanted_sites &= kept != 0;
     for (struct site *site = sites + 1; site <= sites + site_count(); site++) {
         site->matched &= kept;

@@ -219,9 +219,11 @@ void site_set_state(struct site *site, const char *state, const char *detail)
 
 bool reach_merge(struct reach *reach, struct reach more)
 {
-    if (!more.rules || (!(more.rules & ~reach->rules) && more.levels <= reach->levels))
+    if (!more.rules || (!(more.rules & ~reach->rules) && !(more.roots & ~reach->roots) &&
+                        more.levels <= reach->levels))
         return false;
     reach->rules |= more.rules;
+    reach->roots |= more.roots;
     if (reach->levels < more.levels)
         reach->levels = more.levels;
     return true;

@@ -28,6 +28,7 @@ enum role {
 struct reach {
     uint64_t rules;
     uint32_t levels;
+    uint64_t roots; /* those of the rules that match it, or an abstract method that it implements */
 };
 
 struct site {
@@ -77,6 +78,7 @@ struct rules {
     uint64_t active;
     uint64_t resting;     /* those that keep their probes, though nobody asks for them (rests.h) */
     uint64_t in_platform; /* those that matched in the JDK, and so are followed within it */
+    uint64_t implemented; /* those that want the implementations of an abstract method */
     bool has_wanted_sites;
     bool has_urgent_sites; /* wanted by code that has no probe in which to wait for them */
     bool skips_too_much;   /* a site that is skipped has become wanted */
