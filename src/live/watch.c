@@ -14,7 +14,7 @@ static void note_interrupt(int signal)
 {
     (void)signal;
     interrupted = true;
-    alarm(2 * end_patience_ns / SECOND); /* our own reader may have stalled us in a write */
+    alarm(end_patience_ns / SECOND + 2); /* our own reader may have stalled us in a write */
 }
 
 /* A second signal of the same kind ends the command at once. */

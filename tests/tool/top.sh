@@ -6,9 +6,19 @@ need_tool tmux
 resident -Xmn16m Shop
 jvm=$pid
 
-"$sampler" top "$jvm" -d 2s -n 0 --trace Shop.checkout -i 2ms >plain
+# A signal ends even a watcher whose reader has stalled.
+mkfifo unread
+exec 3<>unread
+dd if=/dev/zero of=unread oflag=nonblock 2>/dev/null || true
+spawn "$sampler" stream "$jvm" >unread
+stalled=$pid
+wait_for grep -q pipe_w "/proc/$stalled/wchan"
+kill -TERM "$stalled"
+
+"$sampler" top "$jvm" -d 2s --delay 1s -n 0 --trace Shop.checkout -i 2ms >plain
 assert_matches plain '^Heap [0-9.]+ [KM]iB of .* allocating [0-9.]+ MiB/s'
 assert_matches plain 'threads [0-9]+ +classes [0-9,]+ .* our cost [0-9.]+%'
+assert_equal "$(sed -n '/^Notice/p' plain | sort | uniq -d)" "" "repeated notices"
 assert_matches plain '% +Spin.steps$'
 assert_matches plain 'sleeping +main +in Shop.main$'
 assert_matches plain ' long\[\]$'
