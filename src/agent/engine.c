@@ -170,17 +170,17 @@ bool engine_run(const struct options *wanted, struct error *error)
     JNIEnv *env = jvm_env();
     if (!running && !start(env, error))
         return false;
-    bool use_agct =
-        (wanted->walker == WALKER_AGCT && method_ids_can_walk()) || !jvm_layout.recognised;
-    if (use_agct)
+    bool wants_agct = wanted->walker == WALKER_AGCT;
+    if (wants_agct || !jvm_layout.recognised)
         method_ids_enable(env, true);
     engine_lock();
+    const char *obstacle = wants_agct ? method_ids_obstacle() : NULL;
+    bool use_agct = (wants_agct && !obstacle) || !jvm_layout.recognised;
     capture_state.depth = (uint32_t)wanted->depth;
     clock_settings.use_agct = use_agct;
     header_set("walker", "%s", use_agct ? "agct" : "vmstructs");
-    if (wanted->walker == WALKER_AGCT && !use_agct)
-        header_notice("walker=agct is ignored: this JVM's -XX:MaxJavaStackTraceDepth leaves "
-                      "AsyncGetCallTrace no frames.");
+    if (wants_agct && !use_agct)
+        header_notice("walker=agct is ignored: %s.", obstacle);
     header_set("depth", "%" PRId64, wanted->depth);
     engine_unlock();
     if (!use_agct)

@@ -2,6 +2,9 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/vmstructs.h"
+#include "base/time.h"
+#include "sigsafe/jvm_layout.h"
+#include "sigsafe/thread_clock.h"
 
 #include <stdatomic.h>
 
@@ -10,13 +13,33 @@ enum {
     LAST_VERSION_THAT_KEEPS_IDS = 25
 };
 
-static jint make_ids(jvmtiEnv *jvmti, jclass type)
+/* For each new id, JDK 8 searches all those of the class's loader. Only long searches add up. */
+static const int64_t long_search_ns = 100 * MICROSECOND, longest_search_ns = SECOND;
+
+static _Atomic bool has_given_up;
+
+/* False once `searched_ns`, which adds up over calls, is too long. */
+static bool make_ids(jvmtiEnv *jvmti, jclass type, _Atomic int64_t *searched_ns, jint *count)
 {
-    jint count = 0;
     jmethodID *methods;
-    if ((*jvmti)->GetClassMethods(jvmti, type, &count, &methods) == JVMTI_ERROR_NONE)
+    int64_t start_ns = jvm.version == 8 ? clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
+    if ((*jvmti)->GetClassMethods(jvmti, type, count, &methods) == JVMTI_ERROR_NONE)
         jvm_deallocate(methods);
-    return count;
+    int64_t spent_ns = start_ns ? clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns : 0;
+    if (spent_ns > long_search_ns)
+        *searched_ns += spent_ns;
+    return *searched_ns < longest_search_ns;
+}
+
+static void give_up(const char *cause)
+{
+    if (atomic_exchange(&has_given_up, true))
+        return;
+    if (jvm_layout.recognised)
+        clock_settings.use_agct = false;
+    report("AsyncGetCallTrace needs an id for every method, and this JVM %s; from now on %s", cause,
+           jvm_layout.recognised ? "the default walker takes the stacks"
+                                 : "further methods appear as [unloaded]");
 }
 
 static void JNICALL on_load(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass type)
@@ -26,24 +49,33 @@ static void JNICALL on_load(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass
 
 static void JNICALL on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass type)
 {
-    static _Atomic jint made;
+    static _Atomic int64_t made, searched_ns;
+    jint count = 0;
     (void)env, (void)thread;
-    if (made >= MAX_NEW_IDS)
+    if (has_given_up)
         return;
-    jint count = make_ids(jvmti, type);
-    if (jvm.version > LAST_VERSION_THAT_KEEPS_IDS)
-        return;
-    jint before = atomic_fetch_add(&made, count);
-    if (before < MAX_NEW_IDS && before + count >= MAX_NEW_IDS)
-        report("AsyncGetCallTrace has needed %d method ids, which this JVM never frees; methods of "
-               "classes loaded from now on appear as [unloaded]",
-               MAX_NEW_IDS);
+    if (!make_ids(jvmti, type, &searched_ns, &count))
+        give_up("makes them too slowly");
+    if (jvm.version <= LAST_VERSION_THAT_KEEPS_IDS &&
+        atomic_fetch_add(&made, count) + count >= MAX_NEW_IDS)
+        give_up("never frees the millions that it has made");
 }
 
-bool method_ids_can_walk(void)
+static void make_all_ids(jvmtiEnv *jvmti, JNIEnv *env)
 {
-    const int64_t *depth = jvm.version == 8 ? vm_flag("MaxJavaStackTraceDepth", NULL) : NULL;
-    return !depth || *depth > 0;
+    _Atomic int64_t searched_ns = 0;
+    jint count;
+    jclass *types;
+    if ((*env)->PushLocalFrame(env, 16) != JNI_OK)
+        return;
+    if ((*jvmti)->GetLoadedClasses(jvmti, &count, &types) == JVMTI_ERROR_NONE) {
+        jvm_expect_locals(env, count);
+        for (jint i = 0; i < count && !has_given_up; i++)
+            if (!make_ids(jvmti, types[i], &searched_ns, &(jint){0}))
+                give_up("makes them too slowly");
+        jvm_deallocate(types);
+    }
+    (*env)->PopLocalFrame(env, NULL);
 }
 
 void method_ids_enable(JNIEnv *env, bool enabled)
@@ -57,16 +89,15 @@ void method_ids_enable(JNIEnv *env, bool enabled)
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
     jvm_set_event(jvmti, JVMTI_EVENT_CLASS_LOAD, enabled);
     jvm_set_event(jvmti, JVMTI_EVENT_CLASS_PREPARE, enabled);
+    if (enabled)
+        make_all_ids(jvmti, env);
+}
 
-    jint count;
-    jclass *types;
-    if (!enabled || (*env)->PushLocalFrame(env, 16) != JNI_OK)
-        return;
-    if ((*jvmti)->GetLoadedClasses(jvmti, &count, &types) == JVMTI_ERROR_NONE) {
-        jvm_expect_locals(env, count);
-        for (jint i = 0; i < count; i++)
-            make_ids(jvmti, types[i]);
-        jvm_deallocate(types);
-    }
-    (*env)->PopLocalFrame(env, NULL);
+const char *method_ids_obstacle(void)
+{
+    /* JDK 8 finds no frame at all when the limit for exceptions' traces is lifted. */
+    const int64_t *depth = jvm.version == 8 ? vm_flag("MaxJavaStackTraceDepth", NULL) : NULL;
+    if (depth && *depth <= 0)
+        return "this JVM's -XX:MaxJavaStackTraceDepth leaves it no frames";
+    return has_given_up ? "its method ids cost this JVM too much" : NULL;
 }

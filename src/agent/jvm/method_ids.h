@@ -6,5 +6,5 @@
 #include <stdbool.h>
 
 void method_ids_enable(JNIEnv *env, bool enabled);
-/* On JDK 8 it finds no frame at all when the limit for exceptions' traces is lifted. */
-bool method_ids_can_walk(void);
+/* Why AsyncGetCallTrace should not be used, or NULL. Making ids can bring one about. */
+const char *method_ids_obstacle(void);
