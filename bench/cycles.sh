@@ -37,7 +37,7 @@ cycle() {
 # Ten classes of the hundreds that the busy thread calls.
 cycle_tracing() {
     for _ in $(seq "$1"); do
-        "$sampler" start "$jvm" --trace 'Crowded.Part10001*' --file traced.smp >switch.log 2>&1
+        "$sampler" start "$jvm" --trace 'Crowded.Part10001*.*' --file traced.smp >switch.log 2>&1
         assert_contains switch.log "matched 100 methods"
         "$sampler" stop "$jvm" >/dev/null
     done
