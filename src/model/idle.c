@@ -25,6 +25,12 @@ static bool is_waiting(const struct profile *profile, const struct context *cont
     return false;
 }
 
+/* A virtual thread is one task, which a sample or two often find at one wait. */
+static bool is_virtual(const struct profile *profile, uint32_t thread)
+{
+    return thread && catalog_thread(profile->catalog, thread)->is_virtual;
+}
+
 static bool is_idle(struct thread_time time)
 {
     return time.longest_wait && (double)time.longest_wait >= IDLE_SHARE * (double)time.lived;
@@ -39,7 +45,8 @@ static struct thread_times time_threads(const struct profile *profile, const str
         array_extend(&times, (size_t)context->thread + 1);
         struct thread_time *time = &times.items[context->thread];
         time->lived += cell->weight;
-        if (cell->weight > time->longest_wait && is_waiting(profile, context))
+        if (cell->weight > time->longest_wait && is_waiting(profile, context) &&
+            !is_virtual(profile, context->thread))
             time->longest_wait = cell->weight;
     }
     return times;

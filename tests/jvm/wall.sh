@@ -53,6 +53,8 @@ profile virtual.smp wall=5ms,interval=off -Djdk.virtualThreadScheduler.paralleli
 check virtual.smp truth
 assert_between "$(calculate "$(weight parked '^.?sampler-crowd') / 500")" 2e9 \
     "$(info virtual.smp .duration_ns)" "a parked virtual thread's time"
+assert_contains <("$sampler" report virtual.smp --event wall) sampler-crowd
+assert_lacks parked notifyJvmtiUnmount
 assert_between "$(weight all '^.?brief')" 0 "$(sed -n 's/^brief \(.*\) ns/\1/p' truth) + 20e6" \
     "the time of one that ended"
 

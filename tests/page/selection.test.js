@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { findIdleThreads } from '../../src/output/page/selection.js';
 import { addressOf, drag, hover, open, pageOf, rows, text } from './browser.js';
 import { MS, SECOND, record, shopEvents, stack } from './recordings.js';
 
@@ -129,6 +130,16 @@ test('the wall view folds idle threads, and cuts long waits at the ends of a ran
         (await rows(ranged)).map((row) => row.split(' ')[0]),
         ['50.0%', '50.0%', '0%'],
     );
+});
+
+test('a virtual thread is never idle', () => {
+    const profile = {
+        threadNames: ['pooled', 'request', 'busy'],
+        threadKeys: ['7/21', '0/22', '8/23'],
+        labels: [[['state', 'parked']], [['state', 'running']]],
+    };
+    const samples = { thread: [0, 1, 2], node: [1, 1, 1], labels: [0, 0, 1], weight: [5, 5, 5] };
+    assert.deepEqual(findIdleThreads(profile, { samples }), [true, false, false]);
 });
 
 test('each event has a tab, in its own unit', async () => {

@@ -128,7 +128,11 @@ void spell_deliver_unmounted(const struct event *event)
 {
     union value values[WALL_FIELDS];
     memcpy(values, event->values, sizeof values);
-    values[WALL_STATE].text = state_unmounted(values[SAMPLE_STACK].stack);
+    struct stack *stack = &values[SAMPLE_STACK].stack;
+    /* That frame only brought the news. */
+    if (stack->depth > 1 && starts_with(method_from_top(*stack, 0)->name, "notifyJvmti"))
+        stack->depth--;
+    values[WALL_STATE].text = state_unmounted(*stack);
     deliver(&(struct event){event->type, event->time_ns, event->thread, event->labels, values});
 }
 

@@ -34,6 +34,8 @@ export const FACETS = [
 const IDLE_STATE = /wait|sleep|park|idle/i;
 /** A thread counts as idle when it spends at least this share of its time in them, at one stack. */
 const IDLE_SHARE = 0.95;
+/** A Java id without a kernel's: a virtual thread, which is one task and so never idle. */
+const VIRTUAL_KEY = /^0\/[1-9]/;
 
 /** @param {Profile} profile */
 function statesByLabels({ labels }) {
@@ -95,7 +97,10 @@ export function findIdleThreads(profile, { samples }) {
         waited[thread] = Math.max(waited[thread], sum);
     });
     const lived = sumById(samples.thread, samples.weight, threads.length);
-    const idle = threads.map((_, id) => waited[id] > 0 && waited[id] >= IDLE_SHARE * lived[id]);
+    const idle = profile.threadKeys.map(
+        (key, id) =>
+            waited[id] > 0 && waited[id] >= IDLE_SHARE * lived[id] && !VIRTUAL_KEY.test(key),
+    );
     return idle.some((isIdle, id) => !isIdle && lived[id] > 0) ? idle : idle.fill(false);
 }
 
