@@ -26,7 +26,7 @@ struct trace {
     size_t count, shown; /* of all trace events; of those that are not names or notices */
     ARRAY(struct track) tracks;
     struct map track_numbers; /* by process and thread, from 1 */
-    struct map first_with_pid;
+    struct map first_with_pid, first_with_tid;
     /* A slow call comes as a bare span too. Spans wait, to be dropped if the call turns up. */
     ARRAY(struct slice) spans;
     struct map slow_calls;
@@ -75,6 +75,19 @@ static uint64_t track_pid(struct trace *trace, uint32_t process)
     return map_get(&trace->first_with_pid, pid) == process ? pid : PAST_PIDS + process;
 }
 
+/* A later thread may get the same tid, as DestroyJavaVM gets main's, and would rename the track. */
+static uint64_t track_tid(struct trace *trace, uint32_t id)
+{
+    const struct profile *profile = trace->json->profile;
+    const struct thread_identity *thread = catalog_thread(profile->catalog, id);
+    uint64_t key = map_pair(profile->process, thread->tid);
+    if (!map_get(&trace->first_with_tid, key))
+        must(map_put(&trace->first_with_tid, key, id));
+    uint64_t first =
+        catalog_thread(profile->catalog, map_get(&trace->first_with_tid, key))->java_id;
+    return thread->tid && thread->java_id == first ? thread->tid : PAST_PIDS + thread->java_id;
+}
+
 static struct track *track_of(struct trace *trace, uint32_t thread, const struct slice *slice)
 {
     const struct profile *profile = trace->json->profile;
@@ -94,15 +107,13 @@ static struct slice place(struct trace *trace, const struct event *event, uint64
     int64_t from_us = event->time_ns / 1000;
     struct slice slice = {event->type->name, event->type->name, track_pid(trace, profile->process),
                           .extent = {from_us, from_us + (int64_t)((duration_ns / 500 + 1) / 2)}};
-    if (event->thread) {
-        const struct thread_identity *thread = catalog_thread(profile->catalog, event->thread);
-        slice.tid = thread->tid ? thread->tid : PAST_PIDS + thread->java_id;
-    }
+    if (event->thread)
+        slice.tid = track_tid(trace, event->thread);
     slice.key = map_hash(
         map_hash(map_hash(slice.pid << 32 ^ slice.tid) ^ (uint64_t)event->time_ns) ^ duration_ns);
     struct track *track = track_of(trace, event->thread, &slice);
     if (duration_ns)
-        slice.extent = track_fit(track, slice.extent);
+        slice.extent = track_fit(track, slice.key, slice.extent);
     return slice;
 }
 
@@ -229,6 +240,7 @@ static void release(void *state)
     array_free(&trace->tracks);
     map_free(&trace->track_numbers);
     map_free(&trace->first_with_pid);
+    map_free(&trace->first_with_tid);
     map_free(&trace->slow_calls);
     array_free(&trace->spans);
     free(trace);

@@ -12,7 +12,9 @@ struct extent {
 struct track {
     struct extent *items; /* the slices that nothing has enclosed yet, in order */
     size_t count, capacity;
+    uint64_t last_key;
 };
 
-/* Slices come in the order in which they ended, so callees before their caller. */
-struct extent track_fit(struct track *track, struct extent slice);
+/* Slices come in the order in which they ended, so callees before their caller. One that has the
+ * key of the last is the same again. */
+struct extent track_fit(struct track *track, uint64_t key, struct extent slice);
