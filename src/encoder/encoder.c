@@ -3,12 +3,12 @@
 #include "encoder/blocks.h"
 #include "encoder/paths.h"
 #include "schema/lanes.h"
+#include "schema/stack.h"
 
 #include <string.h>
 
 enum {
-    SEGMENT_FULL_BYTES = 8 << 20,
-    COMPARED_FRAMES = 8 /* at a time, while looking for the first that differs */
+    SEGMENT_FULL_BYTES = 8 << 20
 };
 
 struct encoder {
@@ -82,17 +82,6 @@ static struct lane *put_lane(struct encoder *encoder, const struct event *event)
     return lane;
 }
 
-static uint32_t shared_depth(struct stack one, struct stack other)
-{
-    uint32_t most = one.depth < other.depth ? one.depth : other.depth, depth = 0;
-    while (depth + COMPARED_FRAMES <= most && memcmp(one.frames + depth, other.frames + depth,
-                                                     COMPARED_FRAMES * sizeof *one.frames) == 0)
-        depth += COMPARED_FRAMES;
-    while (depth < most && one.frames[depth] == other.frames[depth])
-        depth++;
-    return depth;
-}
-
 static bool put_stack(struct encoder *encoder, struct stack *kept, struct stack stack)
 {
     if (stack.depth > STACK_MAX_DEPTH)
@@ -101,7 +90,7 @@ static bool put_stack(struct encoder *encoder, struct stack *kept, struct stack 
         (!stack.depth ||
          memcmp(stack.frames, kept->frames, stack.depth * sizeof *stack.frames) == 0))
         return false;
-    uint32_t shared = shared_depth(stack, *kept);
+    uint32_t shared = stack_shared_depth(stack, *kept);
     put(&encoder->out, COLUMN_DEPTHS, shared);
     uint32_t *frames = lanes_resize_stack(&encoder->lanes, kept, stack.depth);
     if (!frames || !put_path(&encoder->paths, &encoder->out, stack, shared))

@@ -1,5 +1,7 @@
 #include "model/collector.h"
 
+#include "schema/stack.h"
+
 #include <string.h>
 
 enum {
@@ -78,18 +80,6 @@ static inline uint32_t descend(struct tree *tree, uint32_t parent, uint32_t func
     return node;
 }
 
-static size_t shared_depth(const uint32_t *left, const uint32_t *right, size_t limit)
-{
-    const size_t stride = 4;
-    size_t depth = 0;
-    while (depth + stride <= limit &&
-           memcmp(left + depth, right + depth, stride * sizeof *left) == 0)
-        depth += stride;
-    while (depth < limit && left[depth] == right[depth])
-        depth++;
-    return depth;
-}
-
 /* Below a node without children every frame is a new node, and most nodes are made this way. */
 static uint32_t add_branch(struct tree *tree, struct functions *functions, uint32_t parent,
                            struct stack rest, uint32_t *added)
@@ -113,9 +103,8 @@ static uint32_t add_branch(struct tree *tree, struct functions *functions, uint3
 static uint32_t add_frames(struct tree *tree, struct functions *functions, struct path *path,
                            uint32_t base, struct stack stack)
 {
-    size_t limit = path->base == base ? path->frames.count : 0;
-    limit = stack.depth < limit ? stack.depth : limit;
-    size_t shared = shared_depth(path->frames.items, stack.frames, limit);
+    struct stack last = {path->frames.items, path->base == base ? (uint32_t)path->frames.count : 0};
+    size_t shared = stack_shared_depth(last, stack);
     must(array_reserve(&path->frames, stack.depth) && array_reserve(&path->nodes, stack.depth));
     uint32_t node = shared ? path->nodes.items[shared - 1] : base;
     size_t at = shared;

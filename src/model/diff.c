@@ -1,6 +1,7 @@
 #include "model/diff.h"
 
 #include "model/noise.h"
+#include "model/slice.h"
 #include "model/totals.h"
 
 #include <math.h>
@@ -32,15 +33,9 @@ struct comparison {
     struct diff *diff;
     struct side sides[SIDE_COUNT];
     bool *outermost;
-    size_t figure_count;
+    size_t figure_count, compared_nodes;
+    uint64_t *figures; /* of one side, or of one slice of it */
     double node_deviations, function_deviations;
-};
-
-/* The figures of one slice of time. It has few of the nodes, and costs time only by those. */
-struct slice {
-    uint64_t *figures;
-    bool *is_reached;        /* by node */
-    ARRAY(uint32_t) reached; /* each after its parent */
 };
 
 static struct change *change_at(struct diff *diff, size_t figure)
@@ -52,16 +47,23 @@ static struct change *change_at(struct diff *diff, size_t figure)
     return figure % 2 ? &function->total : &function->self;
 }
 
+static size_t next_figure(const struct comparison *comparison, size_t figure)
+{
+    return figure + 1 == comparison->compared_nodes ? comparison->diff->tree.nodes.count
+                                                    : figure + 1;
+}
+
 static double deviations_at(const struct comparison *comparison, size_t figure)
 {
     return figure && figure < comparison->diff->tree.nodes.count ? comparison->node_deviations
                                                                  : comparison->function_deviations;
 }
 
-/* Turns each node's own value, at the start of `figures`, into a value for each figure. */
-static uint64_t *complete_figures(const struct comparison *comparison, uint64_t *figures)
+/* Turns each node's own value, at the start of the figures, into a value for each figure. */
+static void complete_figures(const struct comparison *comparison)
 {
     const struct diff *diff = comparison->diff;
+    uint64_t *figures = comparison->figures;
     size_t node_count = diff->tree.nodes.count;
     struct function_total *totals =
         function_totals(&diff->tree, &diff->functions, comparison->outermost, figures);
@@ -70,7 +72,6 @@ static uint64_t *complete_figures(const struct comparison *comparison, uint64_t 
         figures[node_count + 2 * i + 1] = totals[i].total;
     }
     free(totals);
-    return figures;
 }
 
 static void merge_tree(struct diff *diff, struct side *side)
@@ -101,106 +102,68 @@ static double variance_unit(const struct side *side)
     return fmax(side->grain * (double)side->series->weight, 1) / 0x1p60;
 }
 
-static uint64_t *sum_cells(const struct comparison *comparison, const struct side *side,
-                           bool variances)
+static void clear_figures(const struct comparison *comparison)
 {
-    uint64_t *self = allocate(comparison->figure_count, sizeof *self);
-    double unit = variance_unit(side);
-    for (size_t i = 0; i < side->series->cells.count; i++) {
-        const struct cell *cell = &side->series->cells.items[i];
-        self[side->nodes[cell->node]] +=
-            variances ? (uint64_t)fmin(cell->weight_squares / unit, 0x1p60) : cell->weight;
-    }
-    return complete_figures(comparison, self);
+    memset(comparison->figures, 0, comparison->figure_count * sizeof *comparison->figures);
 }
 
+static void sum_cells(const struct comparison *comparison, const struct side *side, bool variances)
+{
+    double unit = variance_unit(side);
+    clear_figures(comparison);
+    for (size_t i = 0; i < side->series->cells.count; i++) {
+        const struct cell *cell = &side->series->cells.items[i];
+        comparison->figures[side->nodes[cell->node]] +=
+            variances ? (uint64_t)fmin(cell->weight_squares / unit, 0x1p60) : cell->weight;
+    }
+    complete_figures(comparison);
+}
+
+static struct observation observe(const struct side *side, double weight, double variance)
+{
+    return (struct observation){weight,
+                                weight > 0 ? variance * variance_unit(side) / weight : side->grain};
+}
+
+/* Until the last pass, a change holds both weights unscaled, and as its noise the first variance.
+ */
 static void compare_counts(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    uint64_t *weights[SIDE_COUNT];
-    uint64_t *variances[SIDE_COUNT];
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        weights[side] = sum_cells(comparison, &comparison->sides[side], false);
-        variances[side] = sum_cells(comparison, &comparison->sides[side], true);
-    }
-    for (size_t i = 0; i < comparison->figure_count; i++) {
-        /* Most nodes are the only child of the one before. */
-        bool repeats = i > 1 && i < diff->tree.nodes.count;
-        for (int side = 0; side < SIDE_COUNT && repeats; side++)
-            repeats = weights[side][i] == weights[side][i - 1] &&
-                      variances[side][i] == variances[side][i - 1];
-        if (repeats) {
-            diff->nodes[i] = diff->nodes[i - 1];
-            continue;
-        }
-        struct observation seen[SIDE_COUNT];
-        for (int side = 0; side < SIDE_COUNT; side++) {
-            double weight = (double)weights[side][i];
-            double variance = (double)variances[side][i] * variance_unit(&comparison->sides[side]);
-            seen[side] = (struct observation){weight, weight > 0 ? variance / weight
-                                                                 : comparison->sides[side].grain};
-        }
-        *change_at(diff, i) =
-            (struct change){seen[BEFORE].weight, diff->scale * seen[AFTER].weight,
-                            noise_of_counting(seen[BEFORE], seen[AFTER], diff->scale,
-                                              deviations_at(comparison, i))};
-    }
-    for (int side = 0; side < SIDE_COUNT; side++) {
-        free(weights[side]);
-        free(variances[side]);
+    const struct side *before = &comparison->sides[BEFORE], *after = &comparison->sides[AFTER];
+    const uint64_t *figures = comparison->figures;
+    size_t end = comparison->figure_count;
+    sum_cells(comparison, before, false);
+    for (size_t i = 0; i < end; i = next_figure(comparison, i))
+        change_at(diff, i)->before = (double)figures[i];
+    sum_cells(comparison, after, false);
+    for (size_t i = 0; i < end; i = next_figure(comparison, i))
+        change_at(diff, i)->after = (double)figures[i];
+    sum_cells(comparison, before, true);
+    for (size_t i = 0; i < end; i = next_figure(comparison, i))
+        change_at(diff, i)->noise = (double)figures[i];
+    sum_cells(comparison, after, true);
+    for (size_t i = 0; i < end; i = next_figure(comparison, i)) {
+        struct change *change = change_at(diff, i);
+        change->noise = noise_of_counting(observe(before, change->before, change->noise),
+                                          observe(after, change->after, (double)figures[i]),
+                                          diff->scale, deviations_at(comparison, i));
+        change->after *= diff->scale;
     }
 }
 
-static void add_to_slice(struct slice *slice, const struct tree *tree, uint32_t leaf,
-                         uint64_t weight)
+static void sum_slice(struct slice *slice, const struct side *side, int number)
 {
-    const struct node *nodes = tree->nodes.items;
-    uint64_t *by_function = slice->figures + tree->nodes.count;
-    slice->figures[leaf] += weight;
-    by_function[2 * (size_t)nodes[leaf].function] += weight;
-    if (nodes[leaf].kinds & 1U << FUNCTION_CLASS)
-        by_function[2 * (size_t)nodes[nodes[leaf].parent].function] += weight;
-    uint32_t known = leaf;
-    for (; known && !slice->is_reached[known]; known = nodes[known].parent)
-        slice->is_reached[known] = true;
-    size_t end = slice->reached.count + nodes[leaf].depth - nodes[known].depth;
-    must(array_reserve(&slice->reached, end));
-    slice->reached.count = end;
-    for (uint32_t at = leaf; at != known; at = nodes[at].parent)
-        slice->reached.items[--end] = at;
-}
-
-static void sum_slice(struct slice *slice, const struct comparison *comparison,
-                      const struct side *side, int number)
-{
-    const struct tree *tree = &comparison->diff->tree;
     const struct profile *profile = side->profile;
     int64_t slice_ns = (profile->end_ns - profile->start_ns) / NOISE_SLICES;
     int64_t from_ns = profile->start_ns + number * slice_ns;
     for (size_t i = 0; i < side->series->timeline.moments.count; i++) {
         const struct moment *moment = &side->series->timeline.moments.items[i];
         if (moment->time_ns >= from_ns && moment->time_ns < from_ns + slice_ns)
-            add_to_slice(slice, tree, side->nodes[side->series->cells.items[moment->cell].node],
-                         moment->weight);
+            slice_add(slice, side->nodes[side->series->cells.items[moment->cell].node],
+                      moment->weight);
     }
-    uint64_t *by_function = slice->figures + tree->nodes.count;
-    for (size_t i = slice->reached.count; i-- > 0;) {
-        uint32_t id = slice->reached.items[i];
-        slice->figures[tree->nodes.items[id].parent] += slice->figures[id];
-        if (comparison->outermost[id])
-            by_function[2 * (size_t)tree->nodes.items[id].function + 1] += slice->figures[id];
-    }
-}
-
-static void clear_slice(struct slice *slice, const struct diff *diff)
-{
-    for (size_t i = 0; i < slice->reached.count; i++) {
-        slice->figures[slice->reached.items[i]] = 0;
-        slice->is_reached[slice->reached.items[i]] = false;
-    }
-    slice->figures[0] = slice->reached.count = 0;
-    memset(slice->figures + diff->tree.nodes.count, 0,
-           2 * diff->changes.count * sizeof *slice->figures);
+    slice_complete(slice);
 }
 
 struct suspect {
@@ -213,28 +176,28 @@ static void allow_for_bursts(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
     ARRAY(struct suspect) suspects = {0};
-    for (size_t i = 0; i < comparison->figure_count; i++)
+    for (size_t i = 0; i < comparison->figure_count; i = next_figure(comparison, i))
         if (change_is_real(change_at(diff, i)))
             must(array_push(&suspects, (struct suspect){.figure = i}));
     if (!suspects.count)
         return;
-    uint64_t *figures = allocate(comparison->figure_count, sizeof *figures);
-    struct slice slice = {figures, .is_reached = allocate(diff->tree.nodes.count, sizeof(bool))};
+    uint64_t *figures = comparison->figures;
+    clear_figures(comparison);
+    struct slice slice = {&diff->tree, comparison->outermost, figures,
+                          .by_function = figures + diff->tree.nodes.count};
     for (int side = 0; side < SIDE_COUNT; side++) {
         for (int number = 0; number < NOISE_SLICES; number++) {
-            sum_slice(&slice, comparison, &comparison->sides[side], number);
+            sum_slice(&slice, &comparison->sides[side], number);
             /* Shares do not move when a whole slice is busier than another. */
             double mean = (double)comparison->sides[side].series->weight / NOISE_SLICES;
             double scale = diff->by_share && figures[0] ? mean / (double)figures[0] : 1;
             for (size_t i = 0; i < suspects.count; i++)
                 suspects.items[i].slices[side][number] =
                     scale * (double)figures[suspects.items[i].figure];
-            clear_slice(&slice, diff);
+            slice_clear(&slice);
         }
     }
-    array_free(&slice.reached);
-    free(slice.is_reached);
-    free(figures);
+    slice_free(&slice);
     for (size_t i = 0; i < suspects.count; i++) {
         const struct suspect *suspect = &suspects.items[i];
         double variance =
@@ -317,7 +280,7 @@ static bool choose_scale(struct diff *diff, enum diff_scaling scaling, struct er
 }
 
 bool diff_compare(struct diff *diff, const struct profile *before, const struct profile *after,
-                  enum diff_scaling scaling, struct error *error)
+                  enum diff_scaling scaling, bool by_node, struct error *error)
 {
     *diff = (struct diff){.before = before, .after = after};
     if (!choose_series(diff, error) || !choose_scale(diff, scaling, error))
@@ -329,12 +292,14 @@ bool diff_compare(struct diff *diff, const struct profile *before, const struct 
     tree_init(&diff->tree);
     merge_tree(diff, &comparison.sides[BEFORE]);
     merge_tree(diff, &comparison.sides[AFTER]);
-    diff->nodes = allocate(diff->tree.nodes.count, sizeof *diff->nodes);
+    comparison.compared_nodes = by_node ? diff->tree.nodes.count : 1;
+    diff->nodes = allocate(comparison.compared_nodes, sizeof *diff->nodes);
     array_extend(&diff->changes, diff->functions.list.count);
     for (uint32_t i = 0; i < diff->changes.count; i++)
         diff->changes.items[i].function = i;
     comparison.outermost = tree_outermost(&diff->tree, &diff->functions);
     comparison.figure_count = diff->tree.nodes.count + 2 * diff->changes.count;
+    comparison.figures = allocate(comparison.figure_count, sizeof *comparison.figures);
     comparison.node_deviations = noise_deviations(diff->tree.nodes.count);
     comparison.function_deviations = noise_deviations(diff->changes.count);
     compare_counts(&comparison);
@@ -348,6 +313,7 @@ bool diff_compare(struct diff *diff, const struct profile *before, const struct 
     }
     diff->changes.items[0] = diff->changes.items[--diff->changes.count]; /* no function has id 0 */
     array_sort(&diff->changes, compare_changes);
+    free(comparison.figures);
     free(comparison.outermost);
     free(comparison.sides[BEFORE].nodes);
     free(comparison.sides[AFTER].nodes);

@@ -34,7 +34,7 @@ struct diff {
 
     struct functions functions; /* of both */
     struct tree tree;           /* of both */
-    struct change *nodes;       /* by node: totals, so item 0 is the whole */
+    struct change *nodes;       /* by node: totals. Without `by_node`, only item 0, the whole */
     /* By self: real growth, then real shrinkage, then the rest; the largest first in each. */
     ARRAY(struct function_change) changes;
 };
@@ -43,7 +43,7 @@ extern const struct needs diff_needs;
 
 /* The profiles, made with diff_needs, must outlive the result. */
 bool diff_compare(struct diff *diff, const struct profile *before, const struct profile *after,
-                  enum diff_scaling scaling, struct error *error);
+                  enum diff_scaling scaling, bool by_node, struct error *error);
 void diff_free(struct diff *diff);
 
 static inline bool change_is_real(const struct change *change)

@@ -128,21 +128,14 @@ static int compare_functions(const void *left_id, const void *right_id, void *fu
     const struct function *left = function_at(functions, *(const uint32_t *)left_id);
     const struct function *right = function_at(functions, *(const uint32_t *)right_id);
     int order = left->name == right->name ? 0 : strcmp(left->name, right->name);
-    return order ? order : ORDER(left->line, right->line);
+    order = order ? order : ORDER(left->line, right->line);
+    return order ? order : ORDER(left, right);
 }
 
-uint32_t *functions_ranks(const struct functions *functions)
+void functions_sort(const struct functions *functions, uint32_t *ids, size_t count)
 {
-    uint32_t count = (uint32_t)functions->ids.count;
-    uint32_t *ids = allocate(count, sizeof *ids);
-    for (uint32_t i = 0; i < count; i++)
-        ids[i] = i + 1;
-    qsort_r(ids, count, sizeof *ids, compare_functions, (void *)functions);
-    uint32_t *ranks = allocate(count + 1, sizeof *ranks);
-    for (uint32_t i = 0; i < count; i++)
-        ranks[ids[i]] = i + 1;
-    free(ids);
-    return ranks;
+    if (count > 1)
+        qsort_r(ids, count, sizeof *ids, compare_functions, (void *)functions);
 }
 
 void functions_free(struct functions *functions)

@@ -54,8 +54,8 @@ struct functions {
 uint32_t functions_add(struct functions *functions, struct function function);
 uint32_t functions_add_class(struct functions *functions, const char *name);
 struct frame_name functions_name_frame(struct functions *functions, uint32_t frame);
-/* By id, each function's place in the order of names. The caller frees it. */
-uint32_t *functions_ranks(const struct functions *functions);
+/* Puts ids in the order of their names. */
+void functions_sort(const struct functions *functions, uint32_t *ids, size_t count);
 void functions_free(struct functions *functions);
 
 /* The function that one of the catalog's frames belongs to. */

@@ -189,7 +189,7 @@ static void take_selected(struct profile *profile, const struct route *route,
         event_log_add(&profile->logs.items[route->log - 1], profile, &labelled);
     else if (profile->needs.calls)
         calls_add(&profile->calls, event);
-    if (profile->tap && route->selected)
+    if (profile->tap && (route->selected || profile->needs.single_calls))
         profile->tap(profile->tap_context, profile->intake->merging ? &labelled : event);
 }
 

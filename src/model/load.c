@@ -89,10 +89,19 @@ static bool read_sources(struct loading *loading, struct profile *profile, struc
     return true;
 }
 
+/* --thread '*' is how to ask for idle threads, and leaves no call out. */
+static bool leaves_threads_out(const struct selection *selection)
+{
+    struct selection rest = *selection;
+    if (rest.threads.count == 1 && strcmp(rest.threads.items[0], "*") == 0)
+        rest.threads.count = 0;
+    return selection_picks_threads(&rest);
+}
+
 static bool read_selected(struct loading *loading, struct error *error)
 {
     struct profile *profile = loading->profile;
-    if (!profile->needs.single_calls)
+    if (!profile->needs.single_calls || !leaves_threads_out(profile->selection))
         return read_sources(loading, profile, error);
     struct single_calls calls;
     single_calls_begin(&calls, profile);

@@ -23,6 +23,7 @@ libmodel_a_SOURCES = \
 	src/model/selection.c src/model/selection.h \
 	src/model/series.h \
 	src/model/single_calls.c src/model/single_calls.h \
+	src/model/slice.c src/model/slice.h \
 	src/model/slow_calls.c src/model/slow_calls.h \
 	src/model/stable_name.c src/model/stable_name.h \
 	src/model/texts.h \

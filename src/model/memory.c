@@ -10,7 +10,8 @@
 
 enum {
     HUGE_PAGE_BYTES = 2 << 20,
-    PREPARED_BYTES = 16 << 20
+    PREPARED_BYTES = 28 << 20,
+    MAPPED_BYTES = 8 << 20 /* from this size on, an array grows without being copied */
 };
 
 void out_of_memory(void)
@@ -61,5 +62,5 @@ void memory_prepare(void)
         madvise(block + (-(uintptr_t)block & (HUGE_PAGE_BYTES - 1)),
                 PREPARED_BYTES - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
     free(block);
-    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_BYTES / 2);
+    mallopt(M_MMAP_THRESHOLD, MAPPED_BYTES);
 }

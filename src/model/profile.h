@@ -17,7 +17,7 @@ struct needs {
     bool lines;            /* a function for each line, even without --lines */
     bool tiers;            /* a function for each tier */
     bool calls;            /* the timed call tree, in profile.calls */
-    bool single_calls;     /* with `calls`, from files: as model/single_calls.h makes the tree */
+    bool single_calls;     /* with `calls`, from files: see model/single_calls.h */
     bool stable_names;     /* see struct naming */
     bool callers_first;    /* ignore --reverse */
     size_t moments;        /* a timeline of about this many moments a series, at most */

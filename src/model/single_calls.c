@@ -47,11 +47,16 @@ static uint32_t frame_named(struct catalog *catalog, const char *method)
     return frame;
 }
 
+static int64_t duration_of(const struct call_span *span)
+{
+    return span->to_ns - span->from_ns;
+}
+
 /* Counts the innermost call as the agent would have, so that --include and --exclude apply. */
 static void end_call(struct profile *profile, struct path *path)
 {
     const struct single_call *call = path->calls[path->depth - 1];
-    uint64_t duration_ns = (uint64_t)(call->span.to_ns - call->span.from_ns);
+    uint64_t duration_ns = (uint64_t)duration_of(&call->span);
     char histogram[32];
     snprintf(histogram, sizeof histogram, "%" PRIu64 ":1", duration_ns);
     union value values[CALLS_FIELDS] = {[CALLS_PATH].stack = {path->frames, path->depth},
@@ -69,19 +74,37 @@ static void end_call(struct profile *profile, struct path *path)
         path->calls[path->depth - 1]->callees_ns += duration_ns;
 }
 
-/* Starts are rounded down, so a callee may seem to end a little after its caller. */
-static bool is_within(const struct call_span *inner, const struct call_span *outer)
+/* Durations are exact, but starts are a little off, so a callee may seem to stick out of its caller
+ * at either end. The middle of the shorter call does not. */
+static bool are_nested(const struct call_span *one, const struct call_span *other)
 {
-    return inner->process == outer->process && inner->thread == outer->thread &&
-           inner->from_ns + (inner->to_ns - inner->from_ns) / 2 < outer->to_ns;
+    const struct call_span *inner = duration_of(one) < duration_of(other) ? one : other;
+    const struct call_span *outer = inner == one ? other : one;
+    int64_t middle_ns = inner->from_ns + duration_of(inner) / 2;
+    return one->process == other->process && one->thread == other->thread &&
+           middle_ns >= outer->from_ns && middle_ns < outer->to_ns;
+}
+
+static void begin_call(struct profile *profile, struct path *path, struct single_call *call)
+{
+    while (path->depth == CALLS_MAX_DEPTH ||
+           (path->depth && !are_nested(&call->span, &path->calls[path->depth - 1]->span)))
+        end_call(profile, path);
+    uint32_t at = path->depth++;
+    for (; at && duration_of(&path->calls[at - 1]->span) < duration_of(&call->span); at--) {
+        path->calls[at] = path->calls[at - 1];
+        path->frames[at] = path->frames[at - 1];
+    }
+    path->calls[at] = call;
+    path->frames[at] = frame_named(profile->catalog, call->span.method);
 }
 
 /* A slow call is recorded twice: as a bare span, and with what it threw. */
-static bool merge_twin(struct single_call *call, const struct single_call *next)
+static bool merge_twin(struct single_call *call, const struct single_call *twin)
 {
-    if (call_span_compare(call, next) != 0 || call->span.method != next->span.method)
+    if (call_span_compare(call, twin) != 0 || call->span.method != twin->span.method)
         return false;
-    call->threw = *next->threw ? next->threw : call->threw;
+    call->threw = *twin->threw ? twin->threw : call->threw;
     return true;
 }
 
@@ -94,18 +117,16 @@ void single_calls_end(struct single_calls *calls)
     struct path path = {0};
     for (size_t i = 0; i < calls->list.count; i++) {
         struct single_call *call = &calls->list.items[i];
-        if (path.depth && merge_twin(path.calls[path.depth - 1], call))
-            continue;
-        while (path.depth == CALLS_MAX_DEPTH ||
-               (path.depth && !is_within(&call->span, &path.calls[path.depth - 1]->span)))
-            end_call(profile, &path);
-        path.calls[path.depth] = call;
-        path.frames[path.depth++] = frame_named(profile->catalog, call->span.method);
+        if (i + 1 == calls->list.count || !merge_twin(call + 1, call))
+            begin_call(profile, &path, call);
     }
     while (path.depth)
         end_call(profile, &path);
+    bool is_traced = calls->list.count || profile->calls.patterns.count;
     array_free(&calls->list);
-    texts_add(&profile->notices,
-              "with this selection, only calls that were recorded singly count: those of matched "
-              "methods that took 1 ms or more, and those kept as slow.");
+    if (is_traced && selection_has_event(profile->selection, event_types[EVENT_CALLS].name))
+        texts_add(
+            &profile->notices,
+            "with this selection, only calls that were recorded singly count: those of matched "
+            "methods that took 1 ms or more, and those kept as slow.");
 }

@@ -115,13 +115,17 @@ static int compare_with_instant(const void *instant_span, const void *call_span)
     return order ? order : (instant->from_ns >= call->to_ns) - (instant->from_ns < call->from_ns);
 }
 
-bool slow_calls_cover(const struct slow_calls *calls, const struct catalog *catalog,
-                      uint32_t process, const struct event *event)
+bool slow_calls_cover(const struct slow_calls *calls, struct catalog *catalog, uint32_t process,
+                      const struct event *event)
 {
     if (!event->thread || !calls->spans.count)
         return false;
     struct call_span instant = {thread_key(catalog, event->thread), event->time_ns,
                                 .process = process};
+    /* A callee's start may seem to lie just before its caller's; its middle does not. */
+    struct call_span call;
+    if (!(event->type->flags & EVENT_SAMPLED) && call_span_read(&call, catalog, process, event))
+        instant.from_ns += (call.to_ns - call.from_ns) / 2;
     /* A rounded time is early by half its unit on average. */
     if (event->type->flags & EVENT_SAMPLED && instant.from_ns < INT64_MAX - UINT32_MAX)
         instant.from_ns += event->type->time_unit_ns / 2;

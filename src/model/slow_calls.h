@@ -32,6 +32,6 @@ void slow_calls_add(struct slow_calls *calls, struct catalog *catalog, uint32_t 
 /* After the last event: keeps the calls that the selection counts as slow. */
 void slow_calls_choose(struct slow_calls *calls, const struct selection *selection,
                        struct calls *figures);
-bool slow_calls_cover(const struct slow_calls *calls, const struct catalog *catalog,
-                      uint32_t process, const struct event *event);
+bool slow_calls_cover(const struct slow_calls *calls, struct catalog *catalog, uint32_t process,
+                      const struct event *event);
 void slow_calls_free(struct slow_calls *calls);

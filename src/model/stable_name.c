@@ -49,6 +49,11 @@ static size_t copy_stem(struct buffer *out, const char *text)
 
 void stable_name_append(struct buffer *out, const char *name)
 {
+    /* Most names have no digit and no dollar sign, and so nothing that varies. */
+    if (!strpbrk(name, "$" DIGITS)) {
+        buffer_text(out, name);
+        return;
+    }
     while (*name) {
         size_t taken = hidden_suffix_size(name);
         if (!taken)

@@ -35,20 +35,23 @@ static uint32_t *sorted_siblings(const struct tree *tree, const struct functions
                                  const uint32_t *sizes, size_t *count)
 {
     const struct node *nodes = tree->nodes.items;
-    uint32_t *ranks = functions_ranks(functions);
-    uint32_t *starts = allocate(functions->list.count + 2, sizeof *starts);
+    uint32_t *starts = allocate(functions->list.count, sizeof *starts); /* at first, the counts */
+    ARRAY(uint32_t) used = {0};
     for (size_t i = 1; i < tree->nodes.count; i++)
-        if (sizes[i] + 1 != sizes[nodes[i].parent])
-            starts[ranks[nodes[i].function] + 1]++;
-    for (size_t rank = 0; rank < functions->list.count; rank++)
-        starts[rank + 1] += starts[rank];
-    *count = starts[functions->list.count];
+        if (sizes[i] + 1 != sizes[nodes[i].parent] && !starts[nodes[i].function]++)
+            must(array_push(&used, nodes[i].function));
+    functions_sort(functions, used.items, used.count);
+    *count = 0;
+    for (size_t i = 0; i < used.count; i++) {
+        *count += starts[used.items[i]];
+        starts[used.items[i]] = (uint32_t)*count - starts[used.items[i]];
+    }
     uint32_t *sorted = allocate(*count, sizeof *sorted);
     for (uint32_t i = 1; i < tree->nodes.count; i++)
         if (sizes[i] + 1 != sizes[nodes[i].parent])
-            sorted[starts[ranks[nodes[i].function]]++] = i;
+            sorted[starts[nodes[i].function]++] = i;
     free(starts);
-    free(ranks);
+    array_free(&used);
     return sorted;
 }
 

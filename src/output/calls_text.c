@@ -1,4 +1,5 @@
 #include "model/call_edges.h"
+#include "model/layout.h"
 #include "model/memory.h"
 #include "output/calls.h"
 #include "output/report.h"
@@ -158,9 +159,8 @@ static int slower_first(const void *left, const void *right, void *log)
 
 static const char *text_of(const struct event *event, const char *name)
 {
-    int field = event_field(event->type, name);
-    return field >= 0 && event->type->fields[field].kind == FIELD_TEXT ? event->values[field].text
-                                                                       : "";
+    int field = typed_field(event->type, name, FIELD_TEXT);
+    return field < 0 ? "" : event->values[field].text;
 }
 
 static void write_slowest(FILE *file, const struct profile *profile)

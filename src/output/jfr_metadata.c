@@ -1,6 +1,7 @@
 #include "output/jfr_metadata.h"
 
 #include "base/intern.h"
+#include "model/layout.h"
 #include "output/jfr_bytes.h"
 #include "schema/event_types.h"
 
@@ -266,8 +267,7 @@ static void put_standard_class(struct tree_writer *tree, enum jfr_type_id type)
 
 int jfr_duration_field(const struct event_type *type)
 {
-    int field = event_field(type, "duration_ns");
-    return field >= 0 && type->fields[field].kind == FIELD_DURATION ? field : -1;
+    return typed_field(type, "duration_ns", FIELD_DURATION);
 }
 
 int jfr_stack_field(const struct event_type *type)

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-const struct needs report_needs = {.callers_first = true, .calls = true};
+const struct needs report_needs = {.callers_first = true, .calls = true, .single_calls = true};
 
 void report_series_line(FILE *file, const struct profile *profile, const struct series *series)
 {

@@ -1,6 +1,7 @@
 /* A flame graph as a picture, with the root at the top and no script. */
 #include "model/totals.h"
 #include "output/format.h"
+#include "output/names.h"
 #include "output/text.h"
 
 #include <limits.h>
@@ -18,7 +19,7 @@ enum {
 #define LEAST_WIDTH 0.4
 
 static const struct {
-    int hue, saturation;
+    unsigned hue, saturation;
     const char *legend;
 } colours[FUNCTION_KIND_COUNT] = {
     [FRAME_JAVA] = {120, 45, "Java"},    [FRAME_INLINED] = {175, 45, "inlined"},
@@ -31,8 +32,12 @@ static const struct {
 struct picture {
     const struct profile *profile;
     const struct series *series;
+    struct names names;
     struct buffer body, label;
-    int top, bottom;
+    int top;
+    /* The last box, and the text that follows its name. Most boxes lie under one just like them. */
+    uint64_t start, weight;
+    struct buffer figures;
 };
 
 /* Appends as much as fits. A method keeps its own name rather than its package or class. */
@@ -59,50 +64,83 @@ static void append_label(struct picture *picture, const struct function *functio
         buffer_text(&picture->body, "\u2026");
 }
 
-static void append_colour(struct buffer *out, uint32_t kind, int shade)
+static void append_colour(struct buffer *out, uint32_t kind, unsigned shade)
 {
-    buffer_printf(out, "fill=\"hsl(%d,%d%%,%d%%)\"", colours[kind].hue, colours[kind].saturation,
-                  68 + shade);
+    buffer_text(out, "fill=\"hsl(");
+    text_number(out, colours[kind].hue);
+    buffer_byte(out, ',');
+    text_number(out, colours[kind].saturation);
+    buffer_text(out, "%,");
+    text_number(out, 68 + shade);
+    buffer_text(out, "%)\"");
+}
+
+static double width_of(const struct picture *picture, uint64_t weight)
+{
+    return (WIDTH - 2 * MARGIN) / (double)picture->series->weight * (double)weight;
+}
+
+static void append_figures(struct picture *picture, uint64_t start, uint64_t weight)
+{
+    if (picture->start != start || picture->weight != weight) {
+        double width = width_of(picture, weight);
+        picture->start = start;
+        picture->weight = weight;
+        picture->figures.size = 0;
+        buffer_printf(&picture->figures,
+                      " (%s, %.2f%%)</title><rect x=\"%.1f\" width=\"%.1f\" height=\"%d\" ",
+                      amount_of((double)weight, picture->series->unit).text,
+                      100 * (double)weight / (double)picture->series->weight,
+                      MARGIN + width_of(picture, start), width > 2 ? width - 0.5 : width,
+                      ROW_HEIGHT - 1);
+        must(!picture->figures.failed);
+    }
+    buffer_append(&picture->body, picture->figures.bytes, picture->figures.size);
 }
 
 static void draw_node(struct picture *picture, const struct node *node, uint64_t start,
                       uint64_t weight)
 {
     static const struct function all = {"all", "", .kind = FRAME_MARKER};
-    const struct series *series = picture->series;
     const struct function *function =
         node->function ? function_at(&picture->profile->functions, node->function) : &all;
-    double scale = (WIDTH - 2 * MARGIN) / (double)series->weight;
-    double x = MARGIN + scale * (double)start;
-    double width = scale * (double)weight;
-    if (width < LEAST_WIDTH)
-        return;
     struct buffer *out = &picture->body;
     int y = picture->top + (int)node->depth * ROW_HEIGHT;
-    picture->bottom = y + ROW_HEIGHT > picture->bottom ? y + ROW_HEIGHT : picture->bottom;
     buffer_text(out, "<g><title>");
-    text_markup(out, function->name);
-    buffer_printf(
-        out, " (%s, %.2f%%)</title><rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" ",
-        amount_of((double)weight, series->unit).text, 100 * (double)weight / (double)series->weight,
-        x, y, width > 2 ? width - 0.5 : width, ROW_HEIGHT - 1);
+    if (node->function)
+        names_append(&picture->names, out, node->function);
+    else
+        buffer_text(out, all.name);
+    append_figures(picture, start, weight);
+    buffer_text(out, "y=\"");
+    text_number(out, (uint64_t)y);
+    buffer_text(out, "\" ");
     append_colour(out, node->kinds == 1U << FRAME_INLINED ? FRAME_INLINED : function->kind,
-                  (int)(map_hash(node->function) % 12));
+                  map_hash(node->function) % 12);
     buffer_text(out, "/>");
-    double columns = (width - 2 * LABEL_PADDING) / CHARACTER_WIDTH;
+    double columns = (width_of(picture, weight) - 2 * LABEL_PADDING) / CHARACTER_WIDTH;
     if (columns >= 3) {
-        buffer_printf(out, "<text x=\"%.1f\" y=\"%d\">", x + LABEL_PADDING, y + ROW_HEIGHT - 5);
+        buffer_printf(out, "<text x=\"%.1f\" y=\"%d\">",
+                      MARGIN + width_of(picture, start) + LABEL_PADDING, y + ROW_HEIGHT - 5);
         append_label(picture, function, (size_t)columns);
         buffer_text(out, "</text>");
     }
     buffer_text(out, "</g>\n");
 }
 
-static void draw_tree(struct picture *picture)
+static int count_rows(const struct picture *picture, const uint64_t *totals)
 {
     const struct tree *tree = &picture->series->tree;
-    uint64_t *totals = series_self_weights(picture->series);
-    tree_accumulate(tree, totals);
+    int rows = 0;
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        if (tree->nodes.items[i].depth >= rows && width_of(picture, totals[i]) >= LEAST_WIDTH)
+            rows = tree->nodes.items[i].depth + 1;
+    return rows;
+}
+
+static void draw_tree(struct picture *picture, const uint64_t *totals, FILE *file)
+{
+    const struct tree *tree = &picture->series->tree;
     uint32_t *order = tree_order(tree, &picture->profile->functions);
     ARRAY(uint64_t) next_starts = {0}; /* by depth */
     for (size_t i = 0; i < tree->nodes.count; i++) {
@@ -111,11 +149,13 @@ static void draw_tree(struct picture *picture)
         uint64_t start = next_starts.items[node->depth];
         next_starts.items[node->depth] += totals[order[i]];
         next_starts.items[node->depth + 1] = start;
+        if (width_of(picture, totals[order[i]]) < LEAST_WIDTH)
+            continue;
         draw_node(picture, node, start, totals[order[i]]);
+        text_drain(&picture->body, file);
     }
     array_free(&next_starts);
     free(order);
-    free(totals);
 }
 
 static void draw_line(struct picture *picture, const char *attributes, const char *text)
@@ -150,27 +190,36 @@ static void draw_heading(struct picture *picture)
     for (size_t i = 0; i < warnings.count; i++)
         draw_line(picture, "fill=\"#a33\"", warnings.items[i]);
     texts_free(&warnings);
-    picture->bottom = picture->top += MARGIN / 2;
+    picture->top += MARGIN / 2;
 }
 
 static bool finish(struct output *output, struct error *error)
 {
     (void)error;
-    struct picture picture = {output->profile, profile_main_series(output->profile), .top = MARGIN};
+    struct picture picture = {output->profile, profile_main_series(output->profile),
+                              .names = {&output->profile->functions, .escape = text_markup},
+                              .top = MARGIN};
     draw_heading(&picture);
-    if (picture.series && picture.series->weight)
-        draw_tree(&picture);
-    int height = picture.bottom + MARGIN;
+    uint64_t *totals =
+        picture.series && picture.series->weight ? series_self_weights(picture.series) : NULL;
+    if (totals)
+        tree_accumulate(&picture.series->tree, totals);
+    int height = picture.top + (totals ? count_rows(&picture, totals) * ROW_HEIGHT : 0) + MARGIN;
     fprintf(output->file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
             "viewBox=\"0 0 %d %d\" font-family=\"monospace\" font-size=\"11\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             WIDTH, height, WIDTH, height);
+    if (totals)
+        draw_tree(&picture, totals, output->file);
     buffer_text(&picture.body, "</svg>\n");
     text_flush(&picture.body, output->file);
     buffer_free(&picture.body);
     buffer_free(&picture.label);
+    buffer_free(&picture.figures);
+    names_free(&picture.names);
+    free(totals);
     return true;
 }
 

@@ -82,6 +82,23 @@ static struct frame frame_at(const struct path_decoder *paths, struct dictionary
     return number ? *catalog_frame(in->catalog, paths->frames.items[number].id) : (struct frame){0};
 }
 
+/* From calloc, a segment pays only for the pages of a large catalog's ids that it uses. */
+static bool make_room_for_id(struct path_decoder *paths, uint32_t id)
+{
+    if (id < paths->frame_number_count)
+        return true;
+    size_t count = 2 * (size_t)id + 1024;
+    uint32_t *numbers = calloc(count, sizeof *numbers);
+    if (!numbers)
+        return false;
+    for (uint32_t number = 1; number < paths->frames.count; number++)
+        numbers[paths->frames.items[number].id] = number;
+    free(paths->frame_numbers);
+    paths->frame_numbers = numbers;
+    paths->frame_number_count = count;
+    return true;
+}
+
 static uint32_t define_frame(struct path_decoder *paths, struct dictionary *in, uint32_t method,
                              uint64_t twin)
 {
@@ -98,12 +115,11 @@ static uint32_t define_frame(struct path_decoder *paths, struct dictionary *in, 
     frame.kind = (uint32_t)kind;
     struct read_frame read = {.id = catalog_add_frame(in->catalog, frame), .method = method};
     uint32_t number = (uint32_t)paths->frames.count;
-    if (!require(in,
-                 read.id && array_push(&paths->frames, read) &&
-                     map_put(&paths->frame_numbers, read.id, number),
-                 FAULT_MEMORY) ||
-        !require(in, paths->frame_numbers.count == number, FAULT_MALFORMED)) /* defined twice */
+    if (!require(in, read.id && make_room_for_id(paths, read.id), FAULT_MEMORY) ||
+        !require(in, !paths->frame_numbers[read.id], FAULT_MALFORMED) /* defined twice */ ||
+        !require(in, array_push(&paths->frames, read), FAULT_MEMORY))
         return 0;
+    paths->frame_numbers[read.id] = number;
     return append(paths, in, &owner->frames, number);
 }
 
@@ -130,7 +146,7 @@ struct stack take_path(struct path_decoder *paths, struct dictionary *in, uint32
 {
     if (!paths->path && !require(in, start_graph(paths), FAULT_MEMORY))
         return (struct stack){0};
-    uint32_t number = map_get(&paths->frame_numbers, caller), depth = 0;
+    uint32_t number = caller ? paths->frame_numbers[caller] : 0, depth = 0;
     for (uint64_t step; (step = take(in, COLUMN_PATHS)) != STEP_END;) {
         number = step == STEP_NEW
                      ? define_edge(paths, in, number)
@@ -145,8 +161,7 @@ struct stack take_path(struct path_decoder *paths, struct dictionary *in, uint32
 size_t path_decoder_bytes(const struct path_decoder *paths)
 {
     return array_bytes(&paths->frames) + array_bytes(&paths->methods) +
-           array_bytes(&paths->classes) + array_bytes(&paths->pool) +
-           map_bytes(&paths->frame_numbers);
+           array_bytes(&paths->classes) + array_bytes(&paths->pool);
 }
 
 void path_decoder_free(struct path_decoder *paths)
@@ -155,7 +170,7 @@ void path_decoder_free(struct path_decoder *paths)
     free(paths->methods.items);
     free(paths->classes.items);
     free(paths->pool.items);
-    map_free(&paths->frame_numbers);
+    free(paths->frame_numbers);
     free(paths->path);
     *paths = (struct path_decoder){0};
 }

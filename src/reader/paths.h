@@ -2,7 +2,6 @@
  * leads from a frame to each that has been its callee. Zeroed is empty. */
 #pragma once
 
-#include "base/map.h"
 #include "reader/dictionary.h"
 
 /* A list of numbers. Most stacks follow first edges, so the first number is at hand, and only the
@@ -33,8 +32,9 @@ struct path_decoder {
     ARRAY(struct read_method) methods;
     ARRAY(struct read_class) classes; /* by number - 1 */
     ARRAY(uint32_t) pool;
-    struct map frame_numbers; /* by the catalog's id */
-    uint32_t *path;           /* room for the deepest stack */
+    uint32_t *frame_numbers; /* by the catalog's id */
+    size_t frame_number_count;
+    uint32_t *path; /* room for the deepest stack */
 };
 
 /* The frames that follow `caller`, which is an id in the catalog or 0; at most `most` of them.

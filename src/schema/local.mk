@@ -6,6 +6,7 @@ libschema_a_SOURCES = \
 	src/schema/event_types.c src/schema/event_types.h \
 	src/schema/file_name.c src/schema/file_name.h \
 	src/schema/histogram.c src/schema/histogram.h \
+	src/schema/stack.h \
 	src/schema/trace_pattern.c src/schema/trace_pattern.h \
 	src/schema/jfr_layout.h \
 	src/schema/lanes.c src/schema/lanes.h \

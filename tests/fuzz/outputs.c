@@ -109,7 +109,7 @@ static bool write_texts(struct output *output, struct error *error)
     info_write_text(output->file, output->profile);
     info_write_json(output->file, output->profile);
     struct diff diff;
-    if (diff_compare(&diff, output->profile, output->profile, SCALE_USUAL, error))
+    if (diff_compare(&diff, output->profile, output->profile, SCALE_USUAL, true, error))
         diff_write_text(output->file, &diff, 3, true);
     diff_free(&diff);
     return true;

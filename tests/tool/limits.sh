@@ -72,7 +72,7 @@ assert_refused 100 "16 levels of nesting" \
 assert_refused 100 "line 1 passes the limit of 16 MiB" < <(tr '\0' a </dev/zero)
 assert_refused 100 "line 1 passes the limit of 65536 frames" < <(repeat 1M 'a;' && echo ' 1')
 head -c 15M /dev/zero | tr '\0' a >name
-assert_refused 1300 "limit of 1024 MiB" < <(for i in {1..100}; do cat name && echo "$i 1" || break; done)
+assert_refused 1300 "limit of 1024 MiB" < <(for i in {1..100}; do cat name - <<<"$i 1" || break; done)
 
 # gzip is read as a stream, so an endless one meets the same limits.
 assert_refused 100 "limit of 16 MiB" < <(tr '\0' a </dev/zero | gzip -1)

@@ -83,13 +83,15 @@ assert_calls() {
     assert_equal "$("$sampler" calls nested.smp --json "${@:2}" | jq -r '[.tree[] | recurse(.children[]) |
         "\(.method) \(.calls) \(.threw) \(.total_ns / 1e6) \(.self_ns / 1e6)"] | join("|")')" "$1" "calls ${*:2}"
 }
+# Starts are a little off, so the first callee seems to begin before its caller.
 make_recording nested.smp 1 <<<'
     ((span(10; "web"; 30; "A.pay"), ["call", 10000000, "web", {}, 30000000, [], "A.pay", "Declined", 0],
-      span(50; "web"; 20; "A.pay"), span(10; "web"; 100; "A.buy")) | labelled({user: "ann"})),
-    span(110; "web"; 5; "A.buy"), span(20; "batch"; 8; "A.pay"),
+      span(50; "web"; 20; "A.pay"), span(10.005; "web"; 100; "A.buy")) | labelled({user: "ann"})),
+    span(110.01; "web"; 5; "A.buy"), span(20; "batch"; 8; "A.pay"),
     ["calls", 900000000, "", {}, (["A.buy"] | frames), "A.buy", "", 9, 107000000, 57000000, 100000000,
         "285000:7 5000000:1 100000000:1"]'
 assert_calls "A.buy 9 0 107 57"
+assert_calls "A.buy 9 0 107 57" --thread '*'
 assert_calls "A.buy 2 0 105 55|A.pay 2 1 50 50" --thread web
 assert_calls "A.pay 1 0 8 8" --thread batch
 assert_calls "A.buy 1 0 100 50|A.pay 2 1 50 50" --label user=ann
@@ -97,6 +99,7 @@ assert_calls "A.buy 2 0 105 55" --thread web --exclude pay
 assert_calls "A.pay 1 0 8 8" --thread batch --slower-than 6ms
 assert_calls "A.buy 1 0 100 50|A.pay 2 1 50 50" --slower-than 60ms
 assert_contains <("$sampler" calls nested.smp --thread web) "only calls that were recorded singly"
+assert_matches <("$sampler" report nested.smp --thread batch --event calls) '^ +1 +0 +8.00 ms .* A.pay$'
 
 # One process's slow call selects nothing of another's, though their threads have the same ids.
 make_recording c.smp 4 <<<'process(8; "web-1"), cpu(0; "main"; ["A.a"]; 10),

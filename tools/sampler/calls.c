@@ -37,10 +37,8 @@ static int run(const struct command *command)
         return command_misuse(command, "choose one of --json and --dot");
     if (!command_limit(command, &style.rows, &error))
         return command_misuse(command, "%s", error.message);
-    struct needs needs = {.no_stacks = true,
-                          .calls = true,
-                          .single_calls = selection_picks_threads(&command->selection),
-                          .kept_events = SLOWEST_CALLS};
+    struct needs needs = {
+        .no_stacks = true, .calls = true, .single_calls = true, .kept_events = SLOWEST_CALLS};
     return conversion_print(command, needs, print, &style);
 }
 

@@ -148,7 +148,8 @@ static bool compare(const struct request *request, const struct texts *inputs, s
             conversion_warn(profiles[side]);
     }
     size_t idle = good ? profiles_fold_idle(profiles[BEFORE], profiles[AFTER]) : 0;
-    good = good && diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling, error);
+    good = good && diff_compare(&diff, profiles[BEFORE], profiles[AFTER], request->scaling,
+                                request->as_page, error);
     if (good && idle && strcmp(diff.before_series->name, "wall") == 0)
         note_idle_threads(profiles[AFTER], idle);
     if (diff.moved_together)

@@ -1,5 +1,6 @@
 #include "reader/jfr/survey.h"
 
+#include "base/quantity.h"
 #include "base/time.h"
 
 #include <string.h>
@@ -16,16 +17,10 @@ static bool is(const char *text, const char *wanted)
 /* "20 ms", or a bare number of nanoseconds; 0 for anything else, such as "everyChunk". */
 static uint64_t parse_period(const char *text)
 {
-    static const struct {
-        const char *name;
-        uint64_t ns;
-    } units[] = {{"", 1}, {"ns", 1}, {"us", MICROSECOND}, {"ms", MILLISECOND}, {"s", SECOND}};
-    char *unit;
-    uint64_t count = strtoull(text, &unit, 10);
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (is(unit + strspn(unit, " "), units[i].name))
-            return count * units[i].ns;
-    return 0;
+    int64_t period_ns;
+    bool is_period = quantity_parse(QUANTITY_TIME, text, &period_ns) ||
+                     quantity_parse(QUANTITY_COUNT, text, &period_ns);
+    return is_period ? (uint64_t)period_ns : 0;
 }
 
 void jfr_survey_setting(struct jfr_survey *survey, struct jfr_chunk *chunk,

@@ -65,7 +65,7 @@ static size_t count_changes(struct run first, struct run second, uint64_t seed)
     struct profile *after = simulate(second, &seed);
     struct diff diff;
     struct error error;
-    ck_assert(diff_compare(&diff, before, after, SCALE_USUAL, &error));
+    ck_assert(diff_compare(&diff, before, after, SCALE_USUAL, true, &error));
     size_t count = 0;
     for (size_t i = 0; i < diff.changes.count; i++)
         count += change_is_real(&diff.changes.items[i].self);
