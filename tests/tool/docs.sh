@@ -5,7 +5,7 @@
 #
 # Every line of an indented block is a command, unless docs/not-run.txt says why not. They run as
 # they stand, but for this:
-#   - the times of -d and --delay become 600ms, and a time of day becomes 500ms from the start;
+#   - -d becomes 600ms, --delay and seconds= a second, and a time of day 500ms from the start;
 #   - TARGET and 4211 become shop;
 #   - top and stream get -d 600ms, and serve runs until the next serve or the end of the page.
 namespaces=(--pid --net --kill-child --mount-proc)
@@ -52,7 +52,7 @@ is_excused() {
 }
 
 shorten() {
-    sed -E 's/ (-d|--delay) [0-9]+[smh]\b/ \1 600ms/g; s/\bseconds=[0-9]+/seconds=1/
+    sed -E 's/ -d [0-9]+[smhd]\b/ -d 600ms/; s/ --delay [0-9]+s\b/ --delay 1s/; s/\bseconds=[0-9]+/seconds=1/
         s/ [0-9]{2}:[0-9]{2}\b/ 500ms/; s/ (TARGET|4211)\b/ shop/
         / -d /!s/^sampler (top|stream) /&-d 600ms /' <<<"$1"
 }
@@ -83,7 +83,7 @@ run_stream() {
     local event=cpu streamed=stdout
     [[ ! $1 =~ --event\ ([^ ,]+) ]] || event=${BASH_REMATCH[1]}
     [[ $1 != *' | '* ]] || streamed=streamed
-    assert_status 0 bash -o pipefail -c "${1/ | / | tee streamed | }"
+    assert_status 0 timeout 60 bash -o pipefail -c "${1/ | / | tee streamed | }"
     assert_contains "$streamed" "{\"type\":\"$event\""
     assert test -s stdout
 }
@@ -118,7 +118,7 @@ run_command() {
         ;;
     esac
     touch "$scratch/began"
-    assert_status 0 bash -o pipefail -c "$command"
+    assert_status 0 timeout 60 bash -o pipefail -c "$command"
     assert_lacks stderr 'matched no method|no samples|nothing was recorded'
     if [[ $command == 'sampler start '* ]]; then
         assert is_recording
