@@ -78,7 +78,7 @@ const struct option_type option_types[] = {
     {"flush", OPTION_TIME, FIELD(flush_ns), "TIME", "hand events on at least this often",
      .fallback = "1s", .least = 10 * MILLISECOND, .most = 3600 * SECOND, .required = true},
     {"budget", OPTION_PERCENT, FIELD(budget_ppm), "PERCENT",
-     "lower the rates to keep our cost under this share of the JVM's CPU", .least = 100,
+     "lower the rates to keep the profiler's cost under this share of the JVM's CPU", .least = 100,
      .most = 1000000},
     {"idle", OPTION_FLAG, FIELD(idle), .help = "load, and wait for a command", .lasting = true},
     {0}};

@@ -13,6 +13,7 @@ namespaces=(--pid --net --kill-child --mount-proc)
 . "$root/tests/tool/docs/pages.sh"
 . "$root/tests/tool/docs/snippets.sh"
 
+need_jdk 11
 need_tool curl dot go ip promtool
 shield_system
 shield_tmp

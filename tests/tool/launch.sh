@@ -38,6 +38,16 @@ assert_contains stderr "a time with its unit"
 assert_status 2 "$sampler" record -o x.htlm -- java Hello
 assert_contains stderr "did you mean .html"
 
+# What is on by default can be switched off.
+cat >Once.java <<<'class Once { public static void main(String[] a) { Bookshop.order(1); } }'
+javac -cp "$build/sampler.jar" -d . Once.java "$root/tools/example/Bookshop.java"
+for flag in --traced --traced=off; do
+    assert_status 0 "$sampler" record "$flag" -o "run$flag.smp" -- java -cp ".:$build/sampler.jar" Once
+done
+assert_contains <("$sampler" convert -f jsonl run--traced.smp) saveOrder
+assert_lacks <("$sampler" convert -f jsonl run--traced=off.smp) '"type":"calls"'
+assert_contains <("$sampler" convert -f jsonl run--traced=off.smp) bookshop.Order
+
 assert_status 0 "$sampler" doctor
 assert_matches stdout '^walker +vmstructs$'
 

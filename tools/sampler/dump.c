@@ -13,9 +13,10 @@ const struct verb verb_dump = {
     .name = "dump",
     .summary = "fetch what a running recording holds",
     .usage = "[--id N] [-o OUT] [SELECTOR...] TARGET",
-    .description = "Fetches a recording's window, or its files, up to this moment. The recording "
-                   "goes on. Of several, the latest window is taken, or else the latest.\n\n"
-                   "OUT is a path of ours, wherever the JVM runs. Its extension picks the format.",
+    .description =
+        "Fetches a recording's window, or its files, up to this moment. The recording "
+        "goes on. Of several, the latest window is taken, or else the latest.\n\n"
+        "OUT is written by this command, wherever the JVM runs. Its extension picks the format.",
     .examples =
         (const struct example[]){
             {"sampler dump shop -o incident.smp", "Save the window"},

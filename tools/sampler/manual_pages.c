@@ -1,7 +1,7 @@
 #include "help.h"
 #include "manual.h"
 #include "output/format.h"
-#include "schema/options.h"
+#include "recording_flags.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -98,12 +98,9 @@ static void write_agent(void)
         printf("\n*%s*", option->name);
         if (option->argument)
             write_line(option->bare ? "[=_" : "=_", option->argument, option->bare ? "_]" : "_");
-        write_line("\n\t", option->help, "");
-        if (option->fallback)
-            write_line(" (default ", option->fallback, ")");
-        if (option->argument && option->bare)
-            write_line(" (", option->bare, " if no value is given)");
-        puts("");
+        char *help = option_help(option);
+        write_line("\n\t", help, "\n");
+        free(help);
     }
 }
 

@@ -56,7 +56,7 @@ const struct verb verb_ps = {
     .usage = "",
     .description =
         "NAME is the main class or jar, or what -Dsampler.name=NAME gave the JVM. Other "
-        "verbs take it, or any part of it that only one JVM has, in place of the pid.\n\n"
+        "commands take it, or any part of it that only one JVM has, in place of the pid.\n\n"
         "No JVM is contacted.",
     .examples = (const struct example[]){{"sampler ps", "Find the JVM to profile"}, {0}},
     .run = run,

@@ -10,12 +10,12 @@ struct flag_list {
     size_t count, capacity;
 };
 
-static char *describe(const struct option_type *type)
+char *option_help(const struct option_type *type)
 {
     char *help = NULL;
     const char *usual = type->fallback ? type->fallback : type->bare;
-    must(asprintf(&help, usual ? "%s (%s%s)" : "%s", type->help,
-                  type->fallback ? "default " : "if left out, ", usual) >= 0);
+    const char *form = type->fallback ? "%s (default %s)" : "%s (%s if no value is given)";
+    must(asprintf(&help, usual ? form : "%s", type->help, usual) >= 0);
     return help;
 }
 
@@ -27,15 +27,25 @@ static char *choices_of(const struct option_type *type)
     return choices;
 }
 
+/* A switch that is on by default needs a way to say off. */
+static struct flag flag_of(const struct option_type *type)
+{
+    bool is_on = type->kind == OPTION_FLAG && type->fallback;
+    return (struct flag){.name = type->name,
+                         .letter = type->letter,
+                         .value = is_on ? "off" : type->argument,
+                         .help = option_help(type),
+                         .optional = is_on || type->bare,
+                         .choices = choices_of(type)};
+}
+
 static const struct flag *list_flags(struct flag_list *list, bool all)
 {
     if (list->count)
         return list->items;
     for (const struct option_type *type = option_types; type->name; type++)
         if (all || !type->lasting)
-            must(array_push(list,
-                            (struct flag){type->name, type->letter, type->argument, describe(type),
-                                          type->bare != NULL, choices_of(type)}));
+            must(array_push(list, flag_of(type)));
     must(array_push(list, (struct flag){0}));
     return list->items;
 }

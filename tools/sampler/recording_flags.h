@@ -4,6 +4,8 @@
 #include "schema/options.h"
 #include "verb.h"
 
+/* What an option does, and its usual value. The caller frees it. */
+char *option_help(const struct option_type *type);
 /* All of them, and those for a client that reads events as they come. */
 const struct flag *recording_flags(void);
 const struct flag *streaming_flags(void);
