@@ -19,7 +19,7 @@ if ((jdk_version >= 21)); then
 fi
 # The JIT's scratch memory alone comes and goes by tens of megabytes.
 allowed_growth_kb=32768
-total_samples=0
+total_samples=0 total_others=0
 # A shell makes its background jobs ignore SIGINT, which -Xcheck:jni reports.
 java=(env --default-signal=INT "${java[@]}")
 # What the JVM says with no agent too.
@@ -83,20 +83,22 @@ order() {
         fail "sampler $1 failed or hung (status $?): $(cat order.out jvm.out)"
 }
 
-pause() { sleep "0.$(printf %03d $((RANDOM % $1)))"; }
+pause() { sleep "$((RANDOM % $1))e-3"; }
 
 describe() {
     "$sampler" info "$1" --json 2>info.err || fail "cannot read $1: $(cat info.err)"
 }
 
-# Reads and deletes the recordings. Only the main ones count, as the others repeat their samples.
+# Reads and deletes the recordings in ended/. Only the main ones count, as the others repeat their
+# samples.
 read_recordings() {
     local file
-    for file in main-*.smp; do describe "$file"; done >main.json
-    for file in [!m]*.smp; do [[ ! -e $file ]] || describe "$file"; done >others.json
+    for file in ended/main-*.smp; do describe "$file"; done >main.json
+    for file in ended/[!m]*.smp; do [[ ! -e $file ]] || describe "$file"; done >others.json
     assert_equal "$(jq -s 'all(.closed)' main.json others.json)" true "whether all are closed"
     samples=$((samples + $(jq -s 'map(.cpu.samples // 0) | add' main.json)))
-    rm ./*.smp
+    others=$((others + $(jq -s 'map((.wall, .alloc, .lock, .wait).samples // 0) | add' main.json)))
+    rm ended/*.smp
 }
 
 # Something happens beside the main recording.
@@ -117,9 +119,10 @@ disturb() {
 
 start_main() { order start "$jvm" --file main.smp --rotate 250ms "${options[@]/#/--}"; }
 
-# The main recording, which is running, meets some disturbances and stops. What the JVM then holds
-# is added to the file `stock`.
-finish_cycle() {
+# cycle CALM_MS: the main recording, which is running, has up to so long to itself, meets some
+# disturbances, stops and starts again. What the JVM holds in between is added to the file `stock`.
+cycle() {
+    pause "$1"
     for _ in $(seq $((1 + RANDOM % 4))); do
         pause 300
         disturb
@@ -127,6 +130,8 @@ finish_cycle() {
     order stop --all "$jvm"
     [[ ! -e /proc/$jvm/timers ]] || wait_for has_no_timers
     awk '/^RssAnon/ { print $2 }' "/proc/$jvm/status" >>stock
+    mv ./*.smp ended
+    start_main
     read_recordings
 }
 
@@ -147,16 +152,17 @@ end_jvm() {
     touch ./done
     wait_for has_ended
     wait "$jvm" || fail "the JVM ended with status $?: $(cat jvm.out)"
-    # JDK 8's launcher makes two unchecked calls of its own.
-    ((jdk_version > 8)) || sed -i '1,2{/checking exceptions .* CallStaticObjectMethod/d}' jvm.out
     grep -Ev "$usual_output" jvm.out >unexpected.out || true
+    # JDK 8's launcher makes an unchecked call of its own for each argument.
+    ((jdk_version > 8)) || sed -i '1,2{/checking exceptions .* CallStaticObjectMethod/d}' unexpected.out
     assert_equal "$(cat unexpected.out)" $'ready\nsurvived' "the JVM's output"
+    mv ./*.smp ended
     read_recordings
 }
 
 # soak SECONDS COLLECTOR[+FEATURE]...: one JVM. $RANDOM decides what happens when.
 soak() {
-    local parts feature samples=0 options=("${events[@]}") jvm
+    local parts feature samples=0 others=0 options=("${events[@]}") jvm
     IFS=+ read -ra parts <<<"$2"
     local flags=("${plain_flags[@]}" "-XX:+Use${parts[0]}GC")
     printf 'JDK %s %s: ' "$jdk_version" "$2"
@@ -164,6 +170,7 @@ soak() {
     [[ $2 == *+attach* ]] ||
         flags+=("-agentpath:$agent=file=main.smp,rotate=250ms$(printf ,%s "${options[@]}")")
     rm -f ./done jvm.out stock beside.jfr
+    mkdir -p ended
     spawn "${java[@]}" "${flags[@]}" "${workload[@]}" >jvm.out 2>&1
     jvm=$pid
     wait_for has_begun
@@ -171,16 +178,15 @@ soak() {
     local end_us=$((${EPOCHREALTIME/./} + $1 * 1000000))
     [[ $2 != *+attach* ]] || start_main
     while :; do
-        finish_cycle
-        start_main
+        cycle $((100 * $1))
         ((${EPOCHREALTIME/./} < end_us)) || break
     done
     pause 100
     end_jvm
-    echo "$samples samples, $(wc -l <stock) cycles, memory $(growth_kb) KB"
+    echo "$samples CPU samples, $others others, $(wc -l <stock) cycles, memory $(growth_kb) KB"
     assert test "$samples" -gt 0
     # A JVM that has had only a few seconds is still warming up.
     (($1 < 20)) || assert_between "$(growth_kb)" -1e18 "$allowed_growth_kb" "growth in KB"
     [[ $2 != *+jfr* ]] || assert test -s beside.jfr
-    total_samples=$((total_samples + samples))
+    total_samples=$((total_samples + samples)) total_others=$((total_others + others))
 }
