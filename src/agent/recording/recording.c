@@ -154,6 +154,11 @@ void recording_flush(struct recording *recording, int64_t now_ns, enum parcel_en
     if (recording->paused)
         return;
     describe(recording);
+    if (sink_is_cut_short(recording->sink))
+        add_pair(recording, EVENT_NOTICE,
+                 "The window is shorter than was asked, because it has filled its 64 MiB. "
+                 "Lower the rates to keep more.",
+                 (union value){0});
     now_ns = MAX(now_ns, recording->block_start_ns);
     bool behind = sink_backlog(recording->sink) > SINK_BACKLOG_BYTES;
     if (behind || segment_is_full(recording))

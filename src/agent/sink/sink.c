@@ -26,6 +26,7 @@ struct sink {
     uint64_t parcels_put, parcels_gone;
     unsigned holders;
     bool opened, closed, failed, ended;
+    _Atomic bool is_cut_short;
     struct error error;
     pthread_cond_t work;
 };
@@ -178,6 +179,7 @@ static void trim_window(struct sink *sink)
         bool old = end->parcel.to_ns <= sink->last->parcel.to_ns - sink->plan.window_ns;
         if (!end->next || (!old && sink->bytes <= SINK_WINDOW_BYTES))
             return;
+        sink->is_cut_short = !old;
         while (count--)
             drop_first(sink);
     }
@@ -217,6 +219,11 @@ size_t sink_backlog(struct sink *sink)
     size_t bytes = sink->plan.window_ns ? 0 : sink->bytes;
     pthread_mutex_unlock(&lock);
     return bytes;
+}
+
+bool sink_is_cut_short(const struct sink *sink)
+{
+    return sink->is_cut_short;
 }
 
 bool sink_has_failed(struct sink *sink, struct error *error)

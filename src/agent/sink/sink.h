@@ -31,6 +31,8 @@ void sink_close(struct sink *sink);
 
 /* The bytes that the outlet has yet to take. */
 size_t sink_backlog(struct sink *sink);
+/* Whether the window's memory, and not its time, last made it drop a segment. */
+bool sink_is_cut_short(const struct sink *sink);
 bool sink_has_failed(struct sink *sink, struct error *error);
 bool sink_has_files(const struct sink *sink);
 /* Appends where the blocks go. */

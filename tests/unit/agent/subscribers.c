@@ -112,7 +112,7 @@ struct subscriber {
     int fd;
     struct catalog catalog;
     struct reader *reader;
-    uint64_t samples, lost, notices, headers;
+    uint64_t samples, lost, notices, headers, cuts, bytes;
 };
 
 static void tally(void *context, const struct event *event)
@@ -123,6 +123,7 @@ static void tally(void *context, const struct event *event)
     subscriber->headers += strcmp(name, "setting") == 0;
     if (strcmp(name, "notice") == 0 && strstr(event->values[0].text, "did not keep up"))
         subscriber->notices++;
+    subscriber->cuts += strcmp(name, "notice") == 0 && strstr(event->values[0].text, "is shorter");
     if (strcmp(name, "counter") == 0 && strcmp(event->values[0].text, "cpu.lost") == 0)
         subscriber->lost += event->values[1].number;
 }
@@ -149,6 +150,7 @@ static bool read_some(struct subscriber *subscriber)
     uint8_t bytes[65536];
     struct error error;
     ssize_t size = read(subscriber->fd, bytes, sizeof bytes);
+    subscriber->bytes += size > 0 ? (size_t)size : 0;
     return size > 0 && reader_feed(subscriber->reader, bytes, (size_t)size, &error);
 }
 
@@ -229,13 +231,10 @@ TEST(a_long_window_that_fills_keeps_most_of_its_memory_and_no_more)
     subscribe(&subscriber, "window=1d");
     for (size_t bytes = 0; bytes < SINK_WINDOW_BYTES / 4 * 5; bytes += each * sizeof(uint64_t))
         play_second(each);
-    shutdown(subscriber.fd, SHUT_WR);
-    size_t kept = 0;
-    static uint8_t bytes[65536];
-    for (ssize_t size; (size = read(subscriber.fd, bytes, sizeof bytes)) > 0;)
-        kept += (size_t)size;
-    ck_assert_uint_le(kept, SINK_WINDOW_BYTES);
-    ck_assert_uint_ge(kept, SINK_WINDOW_BYTES / 4 * 3);
+    unsubscribe(&subscriber);
+    ck_assert_uint_gt(subscriber.cuts, 0);
+    ck_assert_uint_le(subscriber.bytes, SINK_WINDOW_BYTES);
+    ck_assert_uint_ge(subscriber.bytes, SINK_WINDOW_BYTES / 4 * 3);
 }
 
 TEST(a_window_holds_its_last_stretch_of_time)
@@ -247,4 +246,5 @@ TEST(a_window_holds_its_last_stretch_of_time)
     unsubscribe(&subscriber);
     ck_assert_uint_ge(subscriber.samples, 16);
     ck_assert_uint_le(subscriber.samples, 18);
+    ck_assert_uint_eq(subscriber.cuts, 0);
 }
