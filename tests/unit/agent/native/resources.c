@@ -71,7 +71,7 @@ TEST(a_thousand_starts_and_stops_leave_nothing)
         native_stop();
         before = cycle < 50 ? heap_bytes() : before;
     }
-    ck_assert_uint_lt(heap_bytes(), before + 24 * 1024);
+    ck_assert_uint_lt(heap_bytes(), before + 4096);
 }
 
 TEST(a_thousand_loads_and_unloads_leave_nothing)
