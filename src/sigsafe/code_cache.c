@@ -7,7 +7,8 @@ enum {
     FREE_SEGMENT = 0xff
 };
 
-struct jvm_layout jvm_layout;
+/* Until the key is known, it is one that nobody has. */
+struct jvm_layout jvm_layout = {.thread_key = (pthread_key_t)-1};
 struct call_site code_call_sites[1 << CALL_SITE_BITS];
 
 static const struct code_heap *heap_of(uintptr_t address)
