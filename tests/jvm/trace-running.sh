@@ -24,11 +24,18 @@ stop "$pid"
 # With the agent there from the start, tracing a cold method leaves other compiled code alone.
 resident -XX:+PrintCompilation -Xbatch "-agentpath:$agent=idle" Resident
 wait_for_line jvm.out ' 4 +Resident::serve'
-lost() { grep -Ec 'String::.* made not entrant' jvm.out || true; }
-before=$(lost)
+# The JDK's methods whose latest code is in use. Going up a tier discards only the earlier code.
+compiled() {
+    awk 'match($0, /java\.lang\.String[A-Za-z0-9]*::[^ ]+ \([0-9]+/) {
+        name = substr($0, RSTART, RLENGTH)
+        if (!/ made /) latest[name] = $2
+        else if (latest[name] == $2) delete latest[name]
+    } END { for (name in latest) if (latest[name]) print name }' jvm.out | sort
+}
+compiled >before
 "$sampler" start "$pid" --window 1s --trace Resident.main >said
 assert_contains said "matched 1 method"
 assert_lacks said compiled
 stop "$pid"
-assert_matches jvm.out 'String::'
-assert_equal "$(lost)" "$before" "the JDK's methods that lost their code"
+assert_matches before 'String::'
+assert_equal "$(compiled | comm -23 before -)" "" "the JDK's methods that lost their code"

@@ -17,7 +17,9 @@ for collector in "${collectors[@]}"; do
     assert_between "$(share stacks '^\[unwalkable')" 0 5 "unwalkable under $collector"
 done
 if [[ -f Shenandoah.smp ]] && ((jdk_version >= 17)); then # it has the longest names
-    assert_matches <("$sampler" convert Shenandoah.smp --format collapsed --threads) \
+    assert_status 0 profile names.smp interval=100us -XX:+UseShenandoahGC \
+        -XX:+UnlockDiagnosticVMOptions -XX:ShenandoahGCHeuristics=aggressive "${turmoil[@]}" 300
+    assert_matches <("$sampler" convert names.smp --format collapsed --threads) \
         '^\[Shenandoah GC Threads#[0-9]+\]'
 fi
 
