@@ -72,12 +72,14 @@ static void count_time(const struct hit *hit)
 {
     int64_t end_ns = now_ns(), spent_ns = end_ns - hit->origin.time_ns;
     if (spent_ns > PREEMPTED_NS && hit->is_reckoned) {
-        /* There is no telling how much of it was ours. If it was all, the next one will show. */
+        /* There is no telling how much of it was ours. The last walk stands in, and the next one
+         * is measured. */
         hit->clock->readings_to_reckon = 0;
-        return;
-    }
-    if (spent_ns > PREEMPTED_NS)
+        spent_ns = hit->clock->walk_ns < spent_ns ? hit->clock->walk_ns : spent_ns;
+    } else if (spent_ns > PREEMPTED_NS) {
         spent_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - hit->cpu_ns;
+    }
+    hit->clock->walk_ns = spent_ns;
     hit->clock->rest_until_ns = end_ns + spent_ns;
     capture_add(&hit->capture->handler_ns, spent_ns);
     capture_add(&hit->capture->handler_calls, 1);

@@ -48,7 +48,7 @@ struct thread_clock {
     /* A walk can take longer than an interval, and the next signal is then due before the thread
      * has run an instruction. So the thread is left alone for as long as its last walk took, and
      * the hits meanwhile go to the next sample. */
-    int64_t rest_until_ns, deferred_ns;
+    int64_t walk_ns, rest_until_ns, deferred_ns;
 
     /* The handler leaves the wall clock after this many signals in a row find the thread asleep. */
     _Atomic uint32_t patience;

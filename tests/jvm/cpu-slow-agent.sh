@@ -9,6 +9,10 @@ export CHECKED_MODE=slow
 read -r _ _ _ total <<<"$(profile slow.smp interval=1ms Shares 300)"
 stacks slow.smp --thread worker >collapsed
 assert_between "$(weight collapsed Shares.work)" "0.7 * $total" "1.1 * $total" "sampled milliseconds"
+assert_between "$("$sampler" convert slow.smp --format jsonl | jq -s '
+    (map(select(.name == "cpu.handler_calls").added) | add) /
+    (map(select(.type == "cpu" and .stack != ["[unsampled]"])) | length)')" 0.95 1.05 \
+    "walks that were charged, for each sample"
 
 # CPU sampling stops while threads are setting up their clocks. The engine runs on.
 resident "-agentpath:$agent=file=other.smp,interval=off,lock=1s" Nursery

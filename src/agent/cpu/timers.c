@@ -52,7 +52,7 @@ struct thread_clock *timers_new_clock(uint32_t tid)
         clock->wall_hits = 0;
         clock->may_use_wall = false;
         clock->last_run_was_long = false;
-        clock->run_ns = clock->rest_until_ns = clock->deferred_ns = 0;
+        clock->run_ns = clock->walk_ns = clock->rest_until_ns = clock->deferred_ns = 0;
         clock->readings_to_reckon = 0;
         clock->sleeps = 0;
         clock->disturbed_waits = 0;
