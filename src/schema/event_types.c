@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define FIELDS(...)                                                                                \
@@ -125,4 +126,11 @@ int event_field(const struct event_type *type, const char *name)
         if (strcmp(type->fields[i].name, name) == 0)
             return (int)i;
     return -1;
+}
+
+const char *event_loss_name(size_t id, char name[LOSS_NAME_BYTES])
+{
+    snprintf(name, LOSS_NAME_BYTES, "%s.lost",
+             id < EVENT_ID_COUNT ? event_types[id].name : "custom");
+    return name;
 }

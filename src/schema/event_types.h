@@ -3,6 +3,8 @@
 
 #include "schema/event.h"
 
+#include <stddef.h>
+
 enum event_id {
     EVENT_PROCESS,
     EVENT_SETTING,
@@ -147,3 +149,9 @@ extern const struct event_type event_types[EVENT_ID_COUNT];
 
 /* The position of the named field, or -1. */
 int event_field(const struct event_type *type, const char *name);
+
+enum {
+    LOSS_NAME_BYTES = 64
+};
+/* Names the counter of an event's losses. EVENT_ID_COUNT stands for all custom events. */
+const char *event_loss_name(size_t id, char name[LOSS_NAME_BYTES]);

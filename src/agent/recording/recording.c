@@ -39,11 +39,10 @@ static void add_losses(struct recording *recording)
     add_pair(recording, EVENT_NOTICE, recording->loss, (union value){0});
     recording->loss = NULL;
     for (size_t id = 0; id <= EVENT_ID_COUNT; id++) {
-        char name[64];
-        snprintf(name, sizeof name, "%s.lost",
-                 id < EVENT_ID_COUNT ? event_types[id].name : "custom");
+        char name[LOSS_NAME_BYTES];
         if (recording->lost[id])
-            add_pair(recording, EVENT_COUNTER, name, (union value){recording->lost[id]});
+            add_pair(recording, EVENT_COUNTER, event_loss_name(id, name),
+                     (union value){recording->lost[id]});
         recording->lost[id] = 0;
     }
 }
@@ -74,15 +73,31 @@ static void describe(struct recording *recording)
         add_losses(recording);
 }
 
+static void note_loss(struct recording *recording, size_t id, uint64_t count)
+{
+    recording->lost[id] += count;
+    recording->all_lost += count;
+}
+
+/* Of the counters that come during a pause, those of the engine's own losses must not be lost. */
+static void keep_if_loss(struct recording *recording, const union value *counter)
+{
+    char name[LOSS_NAME_BYTES];
+    for (size_t id = 0; id <= EVENT_ID_COUNT; id++)
+        if (strcmp(counter[COUNTER_NAME].text, event_loss_name(id, name)) == 0)
+            note_loss(recording, id, counter[COUNTER_ADDED].number);
+}
+
 static void add(void *context, const struct event *event)
 {
     struct recording *recording = context;
     if (!recording->paused) {
         recording->samples += (event->type->flags & EVENT_SAMPLED) != 0;
         encoder_add(recording->encoder, event);
-    } else if (!(event->type->flags & EVENT_HEADER) && event_id_of(event) != EVENT_COUNTER) {
-        recording->lost[event_id_of(event)]++;
-        recording->all_lost++;
+    } else if (event_id_of(event) == EVENT_COUNTER) {
+        keep_if_loss(recording, event->values);
+    } else if (!(event->type->flags & EVENT_HEADER)) {
+        note_loss(recording, event_id_of(event), 1);
     }
 }
 

@@ -4,8 +4,6 @@
 #include "agent/writer/deliver.h"
 #include "base/time.h"
 
-#include <stdio.h>
-
 struct totals {
     uint64_t handler_ns, handler_calls, cost_ns, process_cpu_ns;
 };
@@ -52,13 +50,10 @@ static void deliver_counter(const char *name, uint64_t added)
 
 void counters_deliver(void)
 {
-    for (int id = 0; id <= EVENT_ID_COUNT; id++) {
-        if (!capture_state.lost[id])
-            continue;
-        char name[64];
-        snprintf(name, sizeof name, "%s.lost",
-                 id < EVENT_ID_COUNT ? event_types[id].name : "custom");
-        deliver_counter(name, atomic_exchange(&capture_state.lost[id], 0));
+    for (size_t id = 0; id <= EVENT_ID_COUNT; id++) {
+        char name[LOSS_NAME_BYTES];
+        if (capture_state.lost[id])
+            deliver_counter(event_loss_name(id, name), atomic_exchange(&capture_state.lost[id], 0));
     }
     struct totals totals = read_totals();
     deliver_counter("cpu.handler_ns", totals.handler_ns - delivered.handler_ns);

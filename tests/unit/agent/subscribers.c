@@ -178,6 +178,8 @@ TEST(a_slow_subscriber_loses_only_its_own_events_and_is_told)
         while (quick.samples < played + each)
             ck_assert(read_some(&quick));
     }
+    roster_consumer.event(&(struct event){&event_types[EVENT_COUNTER], engine_now_ns(),
+                                          .values = (union value[]){{.text = "cpu.lost"}, {7}}});
     while (reader_status(slow.reader)->bytes < SINK_BACKLOG_BYTES * 3 / 4)
         ck_assert(read_some(&slow));
     play_second(0);
@@ -187,10 +189,11 @@ TEST(a_slow_subscriber_loses_only_its_own_events_and_is_told)
     unsubscribe(&slow);
     unsubscribe(&quick);
     ck_assert_uint_gt(slow.lost, 0);
-    ck_assert_uint_eq(slow.samples + slow.lost, played + 5);
+    ck_assert_uint_eq(slow.samples + slow.lost, played + 5 + 7);
     ck_assert_uint_eq(slow.notices, 1);
     ck_assert_uint_eq(quick.samples, played + 5);
-    ck_assert_uint_eq(quick.lost + quick.notices, 0);
+    ck_assert_uint_eq(quick.lost, 7);
+    ck_assert_uint_eq(quick.notices, 0);
 }
 
 TEST(the_engine_serves_the_finest_that_is_left)
