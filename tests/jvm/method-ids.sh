@@ -23,6 +23,7 @@ if ((jdk_version > 8)); then
     profile ids.smp walker=agct -XX:TraceJVMTI=GetClassMethods+i -Xlog:jvmti=trace \
         -XX:MaxMetaspaceSize=64m Generator 830 1 200 >jvm.out 2>&1
     check "never frees"
+    assert_contains <("$sampler" report ids.smp) "never frees"
     assert_between "$(grep -c 'GetClassMethods.*Wide' jvm.out)" 790 800 "classes that got ids"
     exit
 fi

@@ -2,6 +2,7 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/vmstructs.h"
+#include "agent/writer/header.h"
 #include "base/time.h"
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/thread_clock.h"
@@ -16,7 +17,10 @@ enum {
 /* For each new id, JDK 8 searches all those of the class's loader. Only long searches add up. */
 static const int64_t long_search_ns = 100 * MICROSECOND, longest_search_ns = SECOND;
 
-static _Atomic bool has_given_up;
+#define GIVEN_UP "AsyncGetCallTrace needs an id for every method, and this JVM %s; from now on %s"
+
+static _Atomic(const char *) given_up; /* the cause */
+static _Atomic bool is_enabled;
 
 /* False once `searched_ns`, which adds up over calls, is too long. */
 static bool make_ids(jvmtiEnv *jvmti, jclass type, _Atomic int64_t *searched_ns, jint *count)
@@ -31,15 +35,19 @@ static bool make_ids(jvmtiEnv *jvmti, jclass type, _Atomic int64_t *searched_ns,
     return *searched_ns < longest_search_ns;
 }
 
+static const char *consequence(void)
+{
+    return jvm_layout.recognised ? "the default walker takes the stacks"
+                                 : "further methods appear as [unloaded]";
+}
+
 static void give_up(const char *cause)
 {
-    if (atomic_exchange(&has_given_up, true))
+    if (!atomic_compare_exchange_strong(&given_up, &(const char *){NULL}, cause))
         return;
     if (jvm_layout.recognised)
         clock_settings.use_agct = false;
-    report("AsyncGetCallTrace needs an id for every method, and this JVM %s; from now on %s", cause,
-           jvm_layout.recognised ? "the default walker takes the stacks"
-                                 : "further methods appear as [unloaded]");
+    report(GIVEN_UP, cause, consequence());
 }
 
 static void JNICALL on_load(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jclass type)
@@ -52,7 +60,7 @@ static void JNICALL on_prepare(jvmtiEnv *jvmti, JNIEnv *env, jthread thread, jcl
     static _Atomic int64_t made, searched_ns;
     jint count = 0;
     (void)env, (void)thread;
-    if (has_given_up)
+    if (given_up)
         return;
     if (!make_ids(jvmti, type, &searched_ns, &count))
         give_up("makes them too slowly");
@@ -70,7 +78,7 @@ static void make_all_ids(jvmtiEnv *jvmti, JNIEnv *env)
         return;
     if ((*jvmti)->GetLoadedClasses(jvmti, &count, &types) == JVMTI_ERROR_NONE) {
         jvm_expect_locals(env, count);
-        for (jint i = 0; i < count && !has_given_up; i++)
+        for (jint i = 0; i < count && !given_up; i++)
             if (!make_ids(jvmti, types[i], &searched_ns, &(jint){0}))
                 give_up("makes them too slowly");
         jvm_deallocate(types);
@@ -81,10 +89,9 @@ static void make_all_ids(jvmtiEnv *jvmti, JNIEnv *env)
 void method_ids_enable(JNIEnv *env, bool enabled)
 {
     static jvmtiEnv *jvmti;
-    static bool was_enabled;
-    if (enabled == was_enabled || (!jvmti && !(jvmti = jvm_new_jvmti())))
+    if (enabled == is_enabled || (!jvmti && !(jvmti = jvm_new_jvmti())))
         return;
-    was_enabled = enabled;
+    is_enabled = enabled;
     jvmtiEventCallbacks callbacks = {.ClassLoad = on_load, .ClassPrepare = on_prepare};
     (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
     jvm_set_event(jvmti, JVMTI_EVENT_CLASS_LOAD, enabled);
@@ -99,5 +106,18 @@ const char *method_ids_obstacle(void)
     const int64_t *depth = jvm.version == 8 ? vm_flag("MaxJavaStackTraceDepth", NULL) : NULL;
     if (depth && *depth <= 0)
         return "this JVM's -XX:MaxJavaStackTraceDepth leaves it no frames";
-    return has_given_up ? "its method ids cost this JVM too much" : NULL;
+    return given_up ? "its method ids cost this JVM too much" : NULL;
 }
+
+static int64_t poll(int64_t time_ns, enum poll_kind kind)
+{
+    (void)time_ns, (void)kind;
+    if (is_enabled && given_up) {
+        header_notice(GIVEN_UP ".", given_up, consequence());
+        if (jvm_layout.recognised)
+            header_set("walker", "vmstructs");
+    }
+    return POLL_NO_HURRY;
+}
+
+const struct source method_ids_source = {.poll = poll};

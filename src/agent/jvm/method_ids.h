@@ -2,8 +2,10 @@
  * already have a jmethodID. Ids are never freed, so they are made only when it is the walker. */
 #pragma once
 
-#include <jni.h>
-#include <stdbool.h>
+#include "agent/source/source.h"
+
+/* Tells recordings when no more ids are made. */
+extern const struct source method_ids_source;
 
 void method_ids_enable(JNIEnv *env, bool enabled);
 /* Why AsyncGetCallTrace should not be used, or NULL. Making ids can bring one about. */
