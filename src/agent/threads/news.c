@@ -6,6 +6,7 @@
 #include "base/time.h"
 #include "sigsafe/capture.h"
 #include "sigsafe/jvm_layout.h"
+#include "sigsafe/own_thread.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ static struct thread_news *open_news(uint32_t tid)
         return NULL;
     }
     news->tid = tid;
+    news->is_own = is_own_thread;
     news->time_ns = now_ns();
     return news;
 }

@@ -10,6 +10,7 @@ struct thread_news {
     struct cds_wfcq_node node;
     uint32_t tid;
     int64_t time_ns;
+    bool is_own;              /* the sender is one of the profiler's threads */
     struct app_thread *added; /* by the thread itself, which was new to the table */
 
     /* A start. The reader takes over the name and the reference. */

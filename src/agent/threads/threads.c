@@ -95,8 +95,11 @@ void threads_take_news(void)
             thread->rounds_to_watch = ROUNDS_TO_WATCH;
             needs_sweep = true;
         }
+        if (!thread || news->was_running)
+            continue;
+        thread->is_own = news->is_own;
         for (const struct source *const *source = sources; *source; source++)
-            if (thread && !news->was_running && (*source)->thread_changes)
+            if ((*source)->thread_changes)
                 (*source)->thread_changes(thread, news->time_ns, news->name != NULL);
     }
 }

@@ -18,6 +18,7 @@ struct app_thread {
     uint32_t tid;
     bool is_gone; /* it has ended, and goes once its events are delivered */
     bool is_listed;
+    bool is_own; /* the profiler's, as it said when it last started or ended as a Java thread */
     int64_t end_cpu_ns; /* its CPU clock when it last left Java, or 0 */
 
     /* Set while it is a Java thread. It may end, and free the JavaThread, at any moment. */

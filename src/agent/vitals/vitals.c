@@ -1,6 +1,5 @@
 #include "agent/vitals/vitals.h"
 
-#include "agent/background.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/perf_data.h"
 #include "agent/resolve/unloading.h"
@@ -106,7 +105,7 @@ static void deliver_reading(int64_t time_ns)
 static void on_thread_change(const struct app_thread *thread, int64_t time_ns, bool starts)
 {
     const int64_t price_ns = SECOND / CHANGES_A_SECOND;
-    if (background_is_own(thread->tid))
+    if (thread->is_own)
         return;
     reading[starts ? JVM_THREADS_STARTED : JVM_THREADS_ENDED].number++;
     if (changes_paid_until_ns < time_ns)
