@@ -54,7 +54,7 @@ uint64_t rests_choose(uint64_t asked, uint32_t follow)
         if (rules.list[i].rest_follow != follow)
             kept &= ~(UINT64_C(1) << i);
     }
-    rules.resting &= ~asked;
+    rules.resting &= may_rest;
     FOR_EACH_RULE (i, may_rest & ~rules.resting) {
         rules.resting |= (uint64_t)begin_rest(&rules.list[i]) << i;
     }
