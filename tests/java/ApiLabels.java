@@ -84,6 +84,11 @@ final class ApiLabels {
             }
             mark("crowded");
         }
+        String half = new String(text, 0, 60);
+        try (Scope one = Sampler.label("a", half); Scope two = Sampler.label("b", half);
+                Scope tooLong = Sampler.label("c", half); Scope fits = Sampler.label("d", "4")) {
+            mark("full");
+        }
         mark("after");
     }
 

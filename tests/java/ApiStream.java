@@ -70,6 +70,21 @@ final class ApiStream {
         }
     }
 
+    static void aCallbackKeepsThePatternsSettings() throws InterruptedException {
+        try (EventStream stream = new EventStream()) {
+            List<RecordedEvent> early = collect(stream, "shop.Payment");
+            stream.enable("shop.*").withoutStackTrace();
+            stream.enable("*$Rare").withThreshold(Duration.ZERO);
+            stream.startAsync();
+            List<RecordedEvent> late = collect(stream, ApiEvents.Rare.class.getName());
+            Check.fails(IllegalStateException.class, "started", () -> collect(stream, "shopping"));
+            ApiEvents.trade();
+            stream.stop();
+            Check.equal(early.size() + " " + late.size(), "100 100");
+            Check.equal(early.get(0).getStackTrace().size(), 0);
+        }
+    }
+
     static void theProfilersOwnEventsCome() throws InterruptedException {
         try (EventStream stream = new EventStream()) {
             stream.enable("cpu").withPeriod(Duration.ofMillis(1));
@@ -142,6 +157,7 @@ final class ApiStream {
 
     public static void main(String[] args) throws InterruptedException {
         eachStreamGetsWhatItAskedFor();
+        aCallbackKeepsThePatternsSettings();
         theProfilersOwnEventsCome();
         aCallbackCanCloseIt();
         aStuckCallbackLosesItsOwnEvents();

@@ -32,6 +32,7 @@ check() {
     assert_equal "$(labels_at stale .)" '{"c":"3","d":""}'
     assert_equal "$(labels_at long '.long == "€" * 66')" true
     assert_equal "$(labels_at crowded length)" 16
+    assert_equal "$(labels_at full 'map_values(length)')" '{"a":60,"b":60,"d":1}'
     assert_equal "$(labels_at after .)" null
     assert_equal "$(labels_at heir .)" '{"heir":"2"}'
     assert_contains <("$sampler" report labels.smp) 'Some labels were left out'

@@ -127,6 +127,12 @@ static bool take(const struct event *event, uint32_t gc_count)
 
 static void configure(JNIEnv *env, const struct options *wanted)
 {
+    if (!*wanted_items) {
+        /* Threads that were in a commit when the engine last stopped have finished it since. */
+        engine_lock();
+        custom_records_discard();
+        engine_unlock();
+    }
     pthread_mutex_lock(&lock);
     memcpy(wanted_items, wanted->custom, sizeof wanted_items);
     for (uint32_t index = 0; index < type_count; index++)
@@ -136,5 +142,13 @@ static void configure(JNIEnv *env, const struct options *wanted)
     pthread_mutex_unlock(&lock);
 }
 
+static int64_t poll(int64_t time_ns, enum poll_kind kind)
+{
+    (void)time_ns, (void)kind;
+    if (type_count)
+        ticks_calibrate();
+    return POLL_NO_HURRY;
+}
+
 const struct source custom_source = {
-    .configure = configure, .drain = custom_records_drain, .takes = take};
+    .configure = configure, .drain = custom_records_drain, .poll = poll, .takes = take};

@@ -28,7 +28,7 @@ static void take_bytes(struct cursor *in, void *value, size_t size)
         memcpy(value, bytes, size);
 }
 
-/* Nothing is trusted: two threads share a batch if their class gives them the same id. */
+/* Java has written these bytes, so no size in them is trusted. */
 static bool unpack(struct cursor *records, uint32_t tid, struct unpacked *event)
 {
     struct custom_record record = {0};
@@ -106,4 +106,14 @@ static void deliver_batch(uint32_t tid, const uint8_t *records, size_t size)
 void custom_records_drain(void)
 {
     batches_drain(deliver_batch);
+}
+
+static void ignore_batch(uint32_t tid, const uint8_t *records, size_t size)
+{
+    (void)tid, (void)records, (void)size;
+}
+
+void custom_records_discard(void)
+{
+    batches_drain(ignore_batch);
 }

@@ -17,3 +17,5 @@ struct custom_record {
 void custom_record_commit(const uint8_t *bytes);
 /* Delivers what the batches hold. Needs the engine's lock. */
 void custom_records_drain(void);
+/* Drops it instead. */
+void custom_records_discard(void);

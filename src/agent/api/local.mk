@@ -15,6 +15,7 @@ libsampler_so_SOURCES += \
 	src/agent/api/bridge.c src/agent/api/bridge.h \
 	src/agent/api/c_control.c src/agent/api/c_labels.c \
 	src/agent/api/natives.c src/agent/api/natives.h \
+	src/agent/api/scratch.c src/agent/api/scratch.h \
 	src/agent/api/stream.c src/agent/api/stream.h
 
 build-tests/jni/libc_api.so: libsampler.so

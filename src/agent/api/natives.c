@@ -5,6 +5,7 @@
 #include "agent/api/custom.h"
 #include "agent/api/custom_records.h"
 #include "agent/api/labels.h"
+#include "agent/api/scratch.h"
 #include "agent/api/snapshot.h"
 #include "agent/api/stream.h"
 #include "agent/control/control.h"
@@ -19,7 +20,7 @@
 #include <string.h>
 
 enum {
-    PROTOCOL = 2 /* as in sampler.Agent */
+    PROTOCOL = 3 /* as in sampler.Agent */
 };
 
 static jint start(JNIEnv *env, jclass agent, jbyteArray options)
@@ -164,6 +165,12 @@ static jobject add_label_slot(JNIEnv *env, jclass agent, jlong owner)
     return slot ? (*env)->NewDirectByteBuffer(env, slot, offsetof(struct label_slot, next)) : NULL;
 }
 
+static jlong thread_id(JNIEnv *env, jclass agent, jobject thread)
+{
+    (void)agent;
+    return (jlong)jvm_thread_id(env, thread);
+}
+
 static void bind_thread(JNIEnv *env, jclass agent, jlong id)
 {
     (void)env, (void)agent;
@@ -186,10 +193,12 @@ static const JNINativeMethod methods[] = {
     {"batches", "()Ljava/nio/ByteBuffer;", batches},
     {"ownBatch", "(JZ)I", own_batch},
     {"nanoTime", "()J", nano_time},
+    {"newScratch", "()Ljava/nio/ByteBuffer;", scratch_new},
     {"addressOf", "(Ljava/nio/ByteBuffer;)J", address_of},
     {"commit", "(J)V", commit},
     {"loseEvent", "()V", lose_event},
     {"addLabelSlot", "(J)Ljava/nio/ByteBuffer;", add_label_slot},
+    {"threadId", "(Ljava/lang/Thread;)J", thread_id},
     {"bindThread", "(J)V", bind_thread},
     {"loseLabel", "()V", lose_label},
     {"openStream", "([B)J", stream_open},

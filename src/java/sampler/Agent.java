@@ -8,7 +8,7 @@ import java.security.CodeSource;
 /** The way to libsampler.so. Only {@link #link} works before {@link #linked} is true. */
 final class Agent {
     /** Changes with the native methods, the layout of a label slot and that of an event. */
-    static final int PROTOCOL = 2;
+    static final int PROTOCOL = 3;
 
     /** The agent sets these two, perhaps when it is attached much later. */
     static volatile boolean linked;
@@ -96,11 +96,13 @@ final class Agent {
     static native int ownBatch(long id, boolean isFull);
     /** As System.nanoTime, in half the time, but it may step back a little. */
     static native long nanoTime();
+    static native ByteBuffer newScratch();
     static native long addressOf(ByteBuffer buffer);
     static native void commit(long address);
     static native void loseEvent();
 
     static native ByteBuffer addLabelSlot(long owner);
+    static native long threadId(Thread thread);
     static native void bindThread(long id);
     static native void loseLabel();
 

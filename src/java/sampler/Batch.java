@@ -20,18 +20,17 @@ final class Batch {
 
     private Batch() {}
 
-    static int of(Thread thread) {
-        long id = Threads.idOf(thread);
+    static int of(long id) {
         int guess = guesses[(int) id & GUESSES - 1];
         if (SPACE.getLong(guess + OWNER_AT) == id) {
             return guess;
         }
-        return Threads.isVirtual(thread) ? NONE : ask(id, false);
+        return Threads.isVirtual(Thread.currentThread()) ? NONE : ask(id, false);
     }
 
     /** For an event that did not fit: an empty batch, unless there was plenty of room. */
-    static int renew(int batch, Thread thread) {
-        return end(batch) - batch < BYTES / 2 ? NONE : ask(Threads.idOf(thread), true);
+    static int renew(int batch, long id) {
+        return end(batch) - batch < BYTES / 2 ? NONE : ask(id, true);
     }
 
     private static int ask(long id, boolean isFull) {

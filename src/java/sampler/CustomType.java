@@ -29,9 +29,9 @@ final class CustomType {
             try {
                 return new CustomType(type);
             } catch (RuntimeException | ReflectiveOperationException refusal) {
-                System.err.println("sampler: events of " + type.getName() + " are left out: "
-                        + refusal.getMessage());
-                return new CustomType();
+                return new CustomType(type, refusal.getMessage());
+            } catch (LinkageError absentClass) {
+                return new CustomType(type, absentClass.toString());
             }
         }
     };
@@ -42,10 +42,11 @@ final class CustomType {
     private final ByteBuffer demand;
 
     /** One that is never wanted. */
-    private CustomType() {
+    private CustomType(Class<?> type, String obstacle) {
+        System.err.println("sampler: events of " + type.getName() + " are left out: " + obstacle);
         fieldWriter = null;
         index = spareBytes = 0;
-        demand = ByteBuffer.allocateDirect(Long.BYTES).putLong(THRESHOLD_AT, UNWANTED);
+        demand = ByteBuffer.allocate(Long.BYTES).putLong(THRESHOLD_AT, UNWANTED);
     }
 
     private CustomType(Class<?> type) throws ReflectiveOperationException {
@@ -113,34 +114,34 @@ final class CustomType {
     }
 
     void commit(Event event, long startNanos, long durationNanos) {
-        Thread thread = Thread.currentThread();
-        int batch = demand.get(STACK_AT) != 0 ? Batch.NONE : Batch.of(thread);
-        if (batch == Batch.NONE || !append(batch, event, thread, startNanos, durationNanos)) {
-            commitSlowly(batch, event, thread, startNanos, durationNanos);
+        long id = Threads.idOf(Thread.currentThread());
+        int batch = demand.get(STACK_AT) != 0 ? Batch.NONE : Batch.of(id);
+        if (batch == Batch.NONE || !append(batch, event, id, startNanos, durationNanos)) {
+            commitSlowly(batch, event, id, startNanos, durationNanos);
         }
     }
 
     /** False if the batch has no room. */
-    private boolean append(int batch, Event event, Thread thread, long start, long duration) {
+    private boolean append(int batch, Event event, long id, long start, long duration) {
         int at = Batch.end(batch);
         int limit = batch + Batch.BYTES - spareBytes;
         int end = at > limit ? at : write(Batch.SPACE, at, limit, event, start, duration);
         if (end > limit) {
             return false;
         }
-        end = LabelSlot.copyOwn(thread, Batch.SPACE, end);
+        end = LabelSlot.copyOwn(id, Batch.SPACE, end);
         Batch.SPACE.putInt(at + SIZE_AT, end - at);
         Batch.publish(batch, end);
         return true;
     }
 
     /** The next batch may have room. Otherwise the agent takes the event, and perhaps the stack. */
-    private void commitSlowly(int full, Event event, Thread thread, long start, long duration) {
-        int batch = full == Batch.NONE ? full : Batch.renew(full, thread);
-        if (batch != Batch.NONE && append(batch, event, thread, start, duration)) {
+    private void commitSlowly(int full, Event event, long id, long start, long duration) {
+        int batch = full == Batch.NONE ? full : Batch.renew(full, id);
+        if (batch != Batch.NONE && append(batch, event, id, start, duration)) {
             return;
         }
-        long id = Threads.idOf(thread);
+        Thread thread = Thread.currentThread();
         Scratch scratch = Scratch.take(id);
         if (scratch == null) {
             Agent.loseEvent();

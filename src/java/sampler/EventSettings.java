@@ -4,8 +4,8 @@ import java.time.Duration;
 
 /** How an {@link EventStream} takes one type of event. Set these before it starts. */
 public final class EventSettings {
+    final String name;
     private final EventStream stream;
-    private final String name;
     private long periodNanos;
     private long thresholdNanos = -1;
     private Boolean stack;

@@ -1,14 +1,17 @@
 package sampler;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Passes this JVM's events to callbacks as they happen.
@@ -28,6 +31,7 @@ import java.util.function.Consumer;
 public final class EventStream implements AutoCloseable {
     private final String options;
     private final Map<String, EventSettings> enabled = new ConcurrentHashMap<>();
+    private final Set<String> asked = new HashSet<>(); // by enable, rather than onEvent
     private final Map<String, List<Consumer<RecordedEvent>>> named = new ConcurrentHashMap<>();
     private final List<Consumer<RecordedEvent>> general = new CopyOnWriteArrayList<>();
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -55,6 +59,7 @@ public final class EventStream implements AutoCloseable {
      */
     public synchronized EventSettings enable(String name) {
         checkNotStarted();
+        asked.add(name);
         return enabled.computeIfAbsent(name, absent -> new EventSettings(this, name));
     }
 
@@ -67,7 +72,10 @@ public final class EventStream implements AutoCloseable {
     public synchronized void onEvent(String name, Consumer<RecordedEvent> callback) {
         Objects.requireNonNull(callback);
         if (!enabled.containsKey(name)) {
-            enable(name);
+            if (!isInPattern(name)) {
+                checkNotStarted();
+            }
+            enabled.put(name, new EventSettings(this, name));
         }
         named.computeIfAbsent(name, absent -> new CopyOnWriteArrayList<>()).add(callback);
     }
@@ -140,6 +148,13 @@ public final class EventStream implements AutoCloseable {
         }
     }
 
+    /** Whether a name with a star brings these events, so that its settings hold for them. */
+    private boolean isInPattern(String name) {
+        return new EventSettings(this, name).option(options).startsWith("custom=")
+                && asked.stream().anyMatch(
+                        glob -> name.matches(Pattern.quote(glob).replace("*", "\\E.*\\Q")));
+    }
+
     private synchronized void end() {
         if (subscription == null) {
             ended.countDown();
@@ -154,7 +169,9 @@ public final class EventStream implements AutoCloseable {
         all.append(options);
         long periodicNanos = Long.MAX_VALUE;
         for (EventSettings settings : enabled.values()) {
-            all.append(',').append(settings.option(options));
+            if (asked.contains(settings.name) || !isInPattern(settings.name)) {
+                all.append(',').append(settings.option(options));
+            }
             if (settings.periodicNanos() > 0) {
                 periodicNanos = Math.min(periodicNanos, settings.periodicNanos());
             }

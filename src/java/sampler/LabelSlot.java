@@ -21,7 +21,6 @@ final class LabelSlot extends AtomicLong {
     private static final int TEXT_AT = 16;
     private static final int TEXT_END = TEXT_AT + TEXT_BYTES;
     private static final int VALUE_BYTES = 200;
-    private static final int LEAST_VALUE_BYTES = 16;
     private static final int MAX_DEPTH = 16;
     private static final AtomicReferenceArray<LabelSlot> buckets =
             new AtomicReferenceArray<>(BUCKETS);
@@ -74,8 +73,8 @@ final class LabelSlot extends AtomicLong {
     }
 
     /** Writes the calling thread's labels, and up to seven bytes more. Returns where they end. */
-    static int copyOwn(Thread thread, ByteBuffer out, int at) {
-        LabelSlot slot = find(Threads.idOf(thread));
+    static int copyOwn(long id, ByteBuffer out, int at) {
+        LabelSlot slot = find(id);
         int size = slot == null ? 0 : slot.end - TEXT_AT;
         for (int i = 0; i < size; i += Long.BYTES) {
             out.putLong(at + i, slot.memory.getLong(TEXT_AT + i));
@@ -128,24 +127,27 @@ final class LabelSlot extends AtomicLong {
     long push(String key, String value) {
         int level = depth;
         int start = end;
-        int valueAt = level == 0 && key == firstKey ? firstValueAt : putKey(level, start, key);
-        if (valueAt == 0) {
+        if (level > 0 && !hasRoom(key, value)) {
+            Agent.loseLabel();
             return 0;
         }
-        end = Texts.put(memory, valueAt, value, Math.min(VALUE_BYTES, TEXT_END - 1 - valueAt));
+        int valueAt = level == 0 && key == firstKey ? firstValueAt : putKey(level, start, key);
+        end = Texts.put(memory, valueAt, value, VALUE_BYTES);
         memory.putInt(USED_AT, end - TEXT_AT);
         depth = level + 1;
         serials[level] = ++serial;
         return (long) serial << 32 | level << 16 | start;
     }
 
+    private boolean hasRoom(String key, String value) {
+        int room = TEXT_END - end - 2; // without the two NULs
+        return depth < MAX_DEPTH
+                && (((long) key.length() + value.length()) * Texts.MOST_BYTES_A_CHAR <= room
+                        || Texts.sizeOf(key, VALUE_BYTES) + Texts.sizeOf(value, VALUE_BYTES) <= room);
+    }
+
     private int putKey(int level, int start, String key) {
-        int room = Math.min(VALUE_BYTES, TEXT_END - LEAST_VALUE_BYTES - start);
-        if (level > 0 && (level >= MAX_DEPTH || room < key.length())) {
-            Agent.loseLabel();
-            return 0;
-        }
-        int valueAt = Texts.put(memory, start, key, room);
+        int valueAt = Texts.put(memory, start, key, VALUE_BYTES);
         if (level == 0) {
             firstKey = key;
             firstValueAt = valueAt;

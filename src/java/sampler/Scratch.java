@@ -19,8 +19,14 @@ final class Scratch extends AtomicInteger {
     private static final AtomicReferenceArray<Scratch> all =
             new AtomicReferenceArray<>(USUAL + 256);
 
-    final ByteBuffer memory = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
-    final long address = Agent.addressOf(memory);
+    final ByteBuffer memory;
+    final long address;
+
+    private Scratch(ByteBuffer memory) {
+        super(1);
+        this.memory = memory.order(ByteOrder.nativeOrder());
+        address = Agent.addressOf(memory);
+    }
 
     /** Null when all are taken. */
     static Scratch take(long threadId) {
@@ -36,14 +42,10 @@ final class Scratch extends AtomicInteger {
     }
 
     private static Scratch add(int index) {
-        try {
-            Scratch scratch = new Scratch();
-            scratch.set(1);
-            all.compareAndSet(index, null, scratch);
-            return scratch;
-        } catch (OutOfMemoryError full) {
-            return null;
-        }
+        ByteBuffer memory = Agent.newScratch();
+        Scratch scratch = memory == null ? null : new Scratch(memory);
+        all.compareAndSet(index, null, scratch);
+        return scratch;
     }
 
     void giveBack() {

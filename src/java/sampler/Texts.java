@@ -46,6 +46,11 @@ final class Texts {
         return at + length + 1;
     }
 
+    /** How many bytes {@link #put} needs for it at most, without the NUL. */
+    static int sizeOf(String text, int room) {
+        return text.length() >= room ? room : Math.min(encode(text).length, room);
+    }
+
     /** These two return false, having written nonsense, unless it is ASCII without a NUL. */
     private static boolean putChars(ByteBuffer out, int at, String text, int length) {
         int beyondAscii = 0;

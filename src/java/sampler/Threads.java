@@ -4,6 +4,18 @@ package sampler;
 final class Threads {
     private static final Class<?> VIRTUAL = findVirtual();
 
+    /** A subclass may number its threads itself, and such numbers need not be unique. */
+    private static final ClassValue<Boolean> KEEPS_ITS_ID = new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return type.getMethod("getId").getDeclaringClass() == Thread.class;
+            } catch (NoSuchMethodException | SecurityException | LinkageError unknown) {
+                return false;
+            }
+        }
+    };
+
     private Threads() {}
 
     private static Class<?> findVirtual() {
@@ -20,6 +32,9 @@ final class Threads {
 
     @SuppressWarnings("deprecation")
     static long idOf(Thread thread) {
-        return thread.getId();
+        Class<?> type = thread.getClass();
+        return type == Thread.class || type == VIRTUAL || KEEPS_ITS_ID.get(type)
+                ? thread.getId()
+                : Agent.threadId(thread);
     }
 }
