@@ -56,7 +56,7 @@ const struct option_type option_types[] = {
      "also trace what traced methods call, N levels down", .most = TRACE_MAX_FOLLOW},
     {"traced", OPTION_FLAG, FIELD(traced),
      .help = "trace the methods that are marked with sampler.jar's @Traced", .fallback = "on"},
-    {"custom", OPTION_LIST, FIELD(custom), "NAME[:TIME][:nostack]",
+    {"custom", OPTION_LIST, FIELD(custom), "NAME[:TIME][:stack|:nostack]",
      "keep only these of the application's own events, or none with off; may repeat",
      .check = custom_item_check},
     {"periodic", OPTION_TIME, FIELD(periodic_ns), "TIME",
