@@ -5,7 +5,7 @@
 #include <zstd.h>
 
 enum {
-    COMPRESSION_LEVEL = 6,
+    COMPRESSION_LEVEL = 3,
     LEAST_MATCH_BYTES = 6, /* a shorter match costs more than the ranks that it stands for */
     WINDOW_LOG = 19,
     TABLE_LOG = 16,

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     WORTH_WAKING = 32, /* full batches */
@@ -77,6 +78,8 @@ static struct batch *take(void)
         for (uint32_t most = ever_taken; most <= i;)
             atomic_compare_exchange_strong(&ever_taken, &most, i + 1);
         struct batch *batch = &batches[i];
+        /* Its cache lines are with the writer. Taking them all at once spares each event a miss. */
+        memset(batch->records, 0, sizeof batch->records);
         batch->end = leases[i].read = offset_of(batch->records);
         leases[i].tid = capture_own_tid();
         leases[i].serial = ++last_serial;

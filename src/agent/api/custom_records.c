@@ -12,7 +12,8 @@
 struct unpacked {
     const struct event_type *type;
     struct origin origin;
-    struct cursor labels;
+    const char *labels;
+    size_t label_bytes;
     union value values[EVENT_MAX_FIELDS];
 };
 
@@ -50,8 +51,9 @@ static bool unpack(struct cursor *records, uint32_t tid, struct unpacked *event)
     }
     if (record.virtual_id)
         event->origin.virtual_name = take_text(&in);
-    event->labels = in;
-    return !in.failed && cursor_left(&in) <= LABELS_COPY_BYTES;
+    event->labels = (const char *)in.at;
+    event->label_bytes = cursor_left(&in);
+    return !in.failed && event->label_bytes <= LABELS_COPY_BYTES;
 }
 
 /* A virtual thread cannot tell its carrier's batch, and may change carriers while it writes. */
@@ -94,12 +96,12 @@ static void deliver_batch(uint32_t tid, const uint8_t *records, size_t size)
             capture_count_lost(NULL);
             return;
         }
-        deliver(&(struct event){.type = event.type,
-                                .time_ns = deliver_time_ns(event.origin.time_ns),
-                                .thread = deliver_identify(&event.origin),
-                                .labels = labels_in_catalog((const char *)event.labels.at,
-                                                            (uint32_t)cursor_left(&event.labels)),
-                                .values = event.values});
+        deliver(
+            &(struct event){.type = event.type,
+                            .time_ns = deliver_time_ns(event.origin.time_ns),
+                            .thread = deliver_identify(&event.origin),
+                            .labels = labels_in_catalog(event.labels, (uint32_t)event.label_bytes),
+                            .values = event.values});
     }
 }
 
