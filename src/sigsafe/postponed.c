@@ -70,8 +70,10 @@ struct raw_stack postponed_resume(struct raw_stack stack, uint64_t *words, uint3
                                   uintptr_t *wanted)
 {
     *wanted = 0;
-    uint32_t copied = (uint32_t)raw_payload(stack.words[stack.count - 1]);
-    stack.count -= copied + SEQUEL_WORDS + 1;
+    uint64_t copied = raw_payload(stack.words[stack.count - 1]);
+    if (copied + SEQUEL_WORDS + 1 > stack.count)
+        return (struct raw_stack){0};
+    stack.count -= (uint32_t)copied + SEQUEL_WORDS + 1;
     if (stack.count > depth)
         return stack;
     const uint64_t *copy = stack.words + stack.count;

@@ -238,3 +238,11 @@ TEST_LOOP(garbage_neither_faults_nor_loops, 4)
     }
     native_stop();
 }
+
+TEST(a_copy_that_claims_more_words_than_the_stack_has_gives_no_frames)
+{
+    uint64_t words[] = {raw_frame(RAW_NATIVE, 1), raw_frame(RAW_POSTPONED, 0x4f6b2914)};
+    uint64_t whole[32];
+    uintptr_t wanted;
+    ck_assert_uint_eq(postponed_resume((struct raw_stack){words, 2}, whole, 8, &wanted).count, 0);
+}
