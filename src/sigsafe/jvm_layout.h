@@ -30,7 +30,7 @@ struct jvm_layout {
     uintptr_t java_thread_vtable;
     intptr_t env_offset; /* from a JavaThread to its JNIEnv */
     void *async_get_call_trace;
-    uintptr_t library_low, library_size; /* covers the code of libjvm */
+    uintptr_t library_low, library_size; /* covers the code and constants of libjvm */
 
     /* The rest holds only when the layout was recognised and passed its self-test. */
     bool recognised;

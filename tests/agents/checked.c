@@ -1,6 +1,7 @@
 /* The agent with its walker under examination. CHECKED_MODE in the environment picks how:
  *   compare   walks each signal both ways, and prints at exit how often the stacks agreed
  *   faults    spoils registers before a walk, and the frames after it
+ *   stale     walks intrinsics again with left-over return addresses in r13, and prints the same
  *   unknown   hides the JVM's layout
  *   slow      takes 5 ms over each walk, and 100 ms over a starting thread's clock */
 #include "agent/cpu/timers.h"
@@ -8,10 +9,12 @@
 #include "base/random.h"
 #include "base/time.h"
 #include "sigsafe/capture.h"
+#include "sigsafe/code_cache.h"
 #include "sigsafe/jvm_layout.h"
 #include "sigsafe/postponed.h"
 #include "sigsafe/raw_frame.h"
 #include "sigsafe/walk.h"
+#include "sigsafe/x86_64/prologue.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,7 +32,7 @@ void __wrap_method_ids_enable(JNIEnv *env, bool enabled);
 __typeof__(timers_new_clock) __real_timers_new_clock, __wrap_timers_new_clock;
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-static bool compares, injects_faults, hides_layout, dawdles;
+static bool compares, injects_faults, plants_addresses, hides_layout, dawdles;
 static unsigned compared, agreed, agreed_exactly, skipping;
 
 __attribute__((constructor)) static void read_mode(void)
@@ -37,13 +40,14 @@ __attribute__((constructor)) static void read_mode(void)
     const char *mode = getenv("CHECKED_MODE");
     compares = mode && strcmp(mode, "compare") == 0;
     injects_faults = mode && strcmp(mode, "faults") == 0;
+    plants_addresses = mode && strcmp(mode, "stale") == 0;
     hides_layout = mode && strcmp(mode, "unknown") == 0;
     dawdles = mode && strcmp(mode, "slow") == 0;
 }
 
 __attribute__((destructor)) static void print_tally(void)
 {
-    if (compares)
+    if (compares || plants_addresses)
         fprintf(stderr, "compared %u agreed %u exactly %u skipping %u\n", compared, agreed,
                 agreed_exactly, skipping);
 }
@@ -103,8 +107,29 @@ static struct raw_stack walk_spoilt(const ucontext_t *context, uint64_t *words, 
     return stack;
 }
 
+static void walk_with_stale_registers(const ucontext_t *context, uint64_t *words, uint32_t depth)
+{
+    uintptr_t pc = (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+    uintptr_t blob = in_code_cache(pc) ? code_find_blob(pc) : 0;
+    if (!blob || !strstr((const char *)word_at(blob, jvm_layout.blob.name), "StubRoutines"))
+        return;
+    uint32_t count = __real_walk_interrupted(context, words, depth).count;
+    const greg_t *stack = (const greg_t *)context->uc_mcontext.gregs[REG_RSP];
+    for (const greg_t *at = stack; at < stack + 64; at++) {
+        if (!follows_call((uintptr_t)*at))
+            continue;
+        ucontext_t stale = {.uc_mcontext = context->uc_mcontext};
+        stale.uc_mcontext.gregs[REG_R13] = *at;
+        stale.uc_mcontext.gregs[REG_RBX] = (greg_t)(at + 1);
+        compared++;
+        agreed += __real_walk_interrupted(&stale, words, depth).count == count;
+    }
+}
+
 struct raw_stack __wrap_walk_interrupted(const ucontext_t *context, uint64_t *words, uint32_t depth)
 {
+    if (plants_addresses)
+        walk_with_stale_registers(context, words, depth);
     if (injects_faults)
         return walk_spoilt(context, words, depth);
     for (int64_t end_ns = dawdles ? now_ns() + 5 * MILLISECOND : 0; now_ns() < end_ns;)

@@ -10,3 +10,9 @@ for kind in arraycopy builder crc megamorphic exceptions nanotime; do
 done
 "$sampler" convert stubs.smp --format collapsed >stacks
 assert_matches stacks 'Stubs.once;[a-z_]*arraycopy'
+
+agent=$build/build-tests/agents/libchecked.so
+CHECKED_MODE=stale profile stale.smp interval=500us Stubs 100 2>log
+read -r _ compared _ agreed _ < <(grep ^compared log)
+assert_between "$compared" 50 1e9 "walks with a stale register"
+assert_between "$(calculate "100 * $agreed / $compared")" 99 100 "those that it did not change"

@@ -7,6 +7,8 @@
 #include "sigsafe/x86_64/frame.h"
 #include "sigsafe/x86_64/prologue.h"
 
+#include <string.h>
+
 enum {
     MAX_STUB_WORDS = 512, /* the largest stubs save every vector register */
     MAX_PUSHED_WORDS = 320,
@@ -140,6 +142,16 @@ static bool leave_stub(struct walk *walk, struct registers frame, uintptr_t blob
     return search_frame_size(walk, frame, 1, MAX_STUB_WORDS);
 }
 
+/* Their names are constants of the JVM's: "I2C/C2I adapters" and "MethodHandles adapters". */
+static bool holds_adapters(uintptr_t blob)
+{
+    static const char ending[] = " adapters";
+    const char *name = (const char *)word_at(blob, jvm_layout.blob.name);
+    size_t size =
+        (uintptr_t)name - jvm_layout.library_low < jvm_layout.library_size ? strlen(name) + 1 : 0;
+    return size > sizeof ending && memcmp(name + size - sizeof ending, ending, sizeof ending) == 0;
+}
+
 bool walk_interrupted_code(struct walk *walk, const ucontext_t *context)
 {
     const greg_t *saved = context->uc_mcontext.gregs;
@@ -156,8 +168,12 @@ bool walk_interrupted_code(struct walk *walk, const ucontext_t *context)
     walk_push(walk, raw_frame(RAW_STUB, frame.pc));
     if (in_thaw_stubs(frame.pc) && walk_frozen(walk, 0))
         return true;
-    return guess_frame_size(walk, frame, 1) || leave_shuffle(walk, frame, saved) ||
-           leave_stub(walk, frame, blob);
+    if (guess_frame_size(walk, frame, 1))
+        return true;
+    /* In any other stub, r13 may still hold where an interpreted method returned to long ago. */
+    return holds_adapters(blob)
+               ? leave_shuffle(walk, frame, saved) || leave_stub(walk, frame, blob)
+               : leave_stub(walk, frame, blob) || leave_shuffle(walk, frame, saved);
 }
 
 bool walk_unanchored_code(struct walk *walk, struct registers frame)
