@@ -60,6 +60,12 @@ bool target_has_started(const struct target *target)
            catches(target, SIGQUIT) && catches(target, SIGTERM);
 }
 
+bool target_handles_quit(const struct target *target)
+{
+    unsigned threads = find_vm_threads(target);
+    return catches(target, SIGQUIT) && (!threads || threads & SIGNAL_DISPATCHER);
+}
+
 static bool restart_with_agent(const char *cause, struct error *error)
 {
     char path[PATH_MAX];
@@ -157,8 +163,7 @@ static bool can_be_woken(const struct target *target, struct error *error)
         return restart_with_agent("its attach socket in /tmp was deleted, and with -Xrs the signal "
                                   "that asks for a new one would kill it",
                                   error);
-    unsigned threads = find_vm_threads(target);
-    return (catches(target, SIGQUIT) && (!threads || threads & SIGNAL_DISPATCHER)) ||
+    return target_handles_quit(target) ||
            restart_with_agent("it does not handle SIGQUIT, so asking it to listen could kill it",
                               error);
 }

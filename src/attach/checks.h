@@ -14,3 +14,4 @@ extern const struct check contact_checks[], load_checks[];
 
 bool checks_pass(const struct check *checks, const struct target *target, struct error *error);
 bool target_has_started(const struct target *target);
+bool target_handles_quit(const struct target *target);

@@ -86,14 +86,18 @@ bool client_can_reach(const struct target *target, struct error *error)
     return fd >= 0 && close(fd) == 0;
 }
 
-/* A JVM that is starting may yet load the agent itself, or become ready to. */
+/* A JVM that is starting may yet load the agent itself, or become ready to. Its threads
+ * name themselves in any order, so the one for signals may show a moment after the others. */
 static bool await_start(struct target *target, int *fd, struct error *error)
 {
     int64_t deadline_ns = now_ns() + START_PATIENCE_NS;
-    for (;;) {
+    for (int moments = 30;;) {
         if (!checks_pass(contact_checks, target, error) || !connect_agent(target, fd, error))
             return false;
-        if (*fd >= 0 || target->hidden || target_has_started(target) || now_ns() > deadline_ns)
+        if (*fd >= 0 || target->hidden || now_ns() > deadline_ns)
+            return true;
+        if (target_has_started(target) &&
+            (target->reduces_signals || target_handles_quit(target) || !moments--))
             return true;
         poll(NULL, 0, 10);
         if (!target_read(target->pid, target, error))
